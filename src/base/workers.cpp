@@ -1,6 +1,8 @@
 #include "src/base/workers.hpp"
 
 #include <mpfr.h>
+#include <pthread.h>
+#include <sched.h>
 
 #include <chrono>
 #include <csignal>
@@ -22,6 +24,15 @@ void wait_for_change(const std::atomic<std::uint32_t>& counter, std::uint32_t fr
   counter.wait(from);
 }
 
+/// Linux may leave a new thread beside its maker for tens of milliseconds, while other processors idle. It is only
+/// advice, and is refused if there is no other.
+void keep_off_this_processor(std::jthread& thread) {
+  cpu_set_t others;
+  if (sched_getaffinity(0, sizeof others, &others) != 0) return;
+  CPU_CLR(sched_getcpu(), &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+}
+
 }  // namespace
 
 Workers::Workers() : outer_(std::exchange(current_workers, this)) {}
@@ -36,7 +47,9 @@ Workers::~Workers() {
 Workers* Workers::current() { return current_workers; }
 
 void Workers::share(const std::function<void()>& job, std::size_t helpers) {
-  while (threads_.size() < helpers) threads_.emplace_back([this, index = threads_.size()] { serve(index); });
+  while (threads_.size() < helpers) {
+    keep_off_this_processor(threads_.emplace_back([this, index = threads_.size()] { serve(index); }));
+  }
   wanted_ = helpers;
   job_ = &job;
   ++calls_;
