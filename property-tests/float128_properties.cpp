@@ -88,7 +88,7 @@ TEST_SUITE("float128") {
     CHECK(test::check_cheap([](std::uint64_t seed) {
       Random random(seed);
       PositiveMatrix y = awkward_matrix(1, 1, 0, random);
-      y.set_exponent(0, random.below(4) == 0 ? random.between(-140, 0) : random.between(-2, 55));
+      y.exponent(0) = random.below(4) == 0 ? random.between(-140, 0) : random.between(-2, 55);
       for (const bool is_negative : {false, true}) {
         PositiveMatrix found(1, 1, Float128::kBits);
         PowersOfTwo::tables()(Float128::at(y, 0), is_negative).store(found, 0);
@@ -168,7 +168,7 @@ TEST_SUITE("float128") {
     CHECK(test::check_cheap([](std::uint64_t seed) {
       Random random(seed);
       PositiveMatrix a = awkward_matrix(1, 8, 1100, random);
-      a.set_exponent(0, random.between(-1080, -1015));
+      a.exponent(0) = random.between(-1080, -1015);
       const long error_bits = random.between(0, 124);
       a.set_error(std::ldexp(1.0, static_cast<int>(error_bits)));
       Matrix<double> ends(2, 8);

@@ -3,6 +3,7 @@ library_sources += files(
   'available_memory.cpp',
   'execution.cpp',
   'fresh_memory.cpp',
+  'instructions.cpp',
   'limits.cpp',
   'workers.cpp',
 )

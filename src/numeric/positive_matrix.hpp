@@ -50,8 +50,8 @@ class PositiveMatrix {
   [[nodiscard]] const mp_limb_t* top_limbs(std::size_t entry, std::size_t count) const {
     return mantissa(entry) + (limbs_ - count);
   }
-  [[nodiscard]] Bits exponent(std::size_t entry) const { return exponents_[entry]; }
-  void set_exponent(std::size_t entry, Bits exponent) { exponents_[entry] = exponent; }
+  [[nodiscard]] const Bits& exponent(std::size_t entry) const { return exponents_[entry]; }
+  Bits& exponent(std::size_t entry) { return exponents_[entry]; }
   [[nodiscard]] bool is_zero(std::size_t entry) const { return *top_limbs(entry, 1) == 0; }
   /// Sets a centre to (the integer in `size` limbs) · 2^scale, truncated.
   void set_centre(std::size_t entry, const mp_limb_t* integer, std::size_t size, Bits scale);

@@ -6,12 +6,7 @@
 #include <cstring>
 
 #include "src/base/execution.hpp"
-
-#ifdef __x86_64__
-#define COUPLET_ALSO_FOR_AVX2 [[gnu::target_clones("avx2", "default")]]
-#else
-#define COUPLET_ALSO_FOR_AVX2
-#endif
+#include "src/base/instructions.hpp"
 
 namespace couplet::optimum {
 namespace {
@@ -30,7 +25,7 @@ using Lanes [[gnu::vector_size(kLanes * sizeof(double))]] = double;
   std::memcpy(first + k * kLanes, &lanes, sizeof lanes);
 }
 
-COUPLET_ALSO_FOR_AVX2 double dot_in_lanes(std::span<const double> a, std::span<const double> b) {
+double dot_in_lanes(std::span<const double> a, std::span<const double> b) {
   Lanes even{};
   Lanes odd{};
   std::size_t j = 0;
@@ -44,7 +39,7 @@ COUPLET_ALSO_FOR_AVX2 double dot_in_lanes(std::span<const double> a, std::span<c
   return total;
 }
 
-COUPLET_ALSO_FOR_AVX2 void add_rows_in_lanes(std::span<double> target, std::span<const ScaledRow> terms) {
+void add_rows_in_lanes(std::span<double> target, std::span<const ScaledRow> terms) {
   if (terms.empty()) return;
   std::size_t j = 0;
   for (; j + 4 * kLanes <= target.size(); j += 4 * kLanes) {
@@ -87,10 +82,13 @@ void eliminate(Matrix<double>& a, std::size_t i, std::size_t first, std::size_t 
 
 }  // namespace
 
-// A function with a clone for each processor cannot have a plain declaration in a header.
-double dot(std::span<const double> a, std::span<const double> b) { return dot_in_lanes(a, b); }
+double dot(std::span<const double> a, std::span<const double> b) {
+  return with_avx2_if_present([=] { return dot_in_lanes(a, b); });
+}
 
-void add_rows(std::span<double> target, std::span<const ScaledRow> terms) { add_rows_in_lanes(target, terms); }
+void add_rows(std::span<double> target, std::span<const ScaledRow> terms) {
+  with_avx2_if_present([=] { add_rows_in_lanes(target, terms); });
+}
 
 void factor_in_place(Matrix<double>& a) {
   const std::size_t size = a.rows();

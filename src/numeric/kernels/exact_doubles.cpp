@@ -1,8 +1,6 @@
 #include "src/numeric/kernels/exact_doubles.hpp"
 
-#include <cstdlib>
 #include <cstring>
-#include <string_view>
 
 namespace couplet {
 namespace {
@@ -82,18 +80,6 @@ COUPLET_FUSING [[gnu::target("avx512f,avx512vl,fma")]] void fused_avx512(DoubleP
 #endif
 
 }  // namespace
-
-Instructions fastest_instructions() {
-#ifdef __x86_64__
-  const char* asked = std::getenv("COUPLET_INSTRUCTIONS");
-  const std::string_view most = asked != nullptr ? asked : "";
-  if (most != "portable" && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    const bool wide = most != "avx2" && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl");
-    return wide ? Instructions::avx512 : Instructions::avx2;
-  }
-#endif
-  return Instructions::portable;
-}
 
 void multiply(const DoubleProduct& product, [[maybe_unused]] Instructions instructions) {
 #ifdef __x86_64__

@@ -3,15 +3,10 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+
+#include "src/base/instructions.hpp"
 
 namespace couplet {
-
-enum class Instructions : std::uint8_t { portable, avx2, avx512 };
-
-/// The best that this processor has, or less if COUPLET_INSTRUCTIONS in the environment is "portable" or "avx2".
-/// Each set includes those before it.
-Instructions fastest_instructions();
 
 /// With entries of at most 2^22 in size, this many products and one more entry sum to less than 2^53 − 2^23.
 inline constexpr std::size_t kLongestExactSum = 511;

@@ -42,7 +42,7 @@ struct Float128 {
     mp_limb_t* limbs = a.mantissa(entry);
     limbs[0] = static_cast<mp_limb_t>(mantissa);
     limbs[1] = static_cast<mp_limb_t>(mantissa >> 64);
-    a.set_exponent(entry, limbs[1] == 0 ? 0 : exponent);
+    a.exponent(entry) = limbs[1] == 0 ? 0 : exponent;
   }
 
   /// ⌊value · 2^(128 − top)⌋, for a top that is not below the exponent.
