@@ -86,6 +86,17 @@ Json json_array(std::size_t count, Node node) {
   return nodes;
 }
 
+/// The array of node(item) for the items of a vector or a span.
+template <class Node = std::identity>
+Json json_list(const auto& items, Node node = {}) {
+  return json_array(std::size(items), [&](std::size_t i) { return std::invoke(node, items[i]); });
+}
+
+/// The rows of node(entry) for the entries of a Matrix.
+Json json_rows(const auto& matrix, const auto& node) {
+  return json_array(matrix.rows(), [&](std::size_t i) { return json_list(matrix.row(i), node); });
+}
+
 /// The grid of print_outward(entry(i, j), digits). It calls `entry` from several threads, and keeps the values.
 Json enclosure_rows(std::size_t rows, std::size_t columns, int digits,
                     const std::function<Real(std::size_t, std::size_t)>& entry);
