@@ -2,7 +2,7 @@
 #include <doctest/doctest.h>
 #include <rapidcheck.h>
 
-#include "proofs-check/claims/imf/run.hpp"
+#include "proofs-check/claims/imf/claims.hpp"
 #include "src/base/random.hpp"
 #include "src/imf/exact_iteration.hpp"
 #include "src/imf/stopping_rate.hpp"

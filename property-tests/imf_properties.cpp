@@ -1,7 +1,7 @@
 // Every IMF claim on generated problems, and what must not change a run's results.
 #include <doctest/doctest.h>
 
-#include "proofs-check/claims/imf/run.hpp"
+#include "proofs-check/claims/imf/claims.hpp"
 #include "proofs-check/search/rapidcheck.hpp"
 #include "src/bridge/reference.hpp"
 #include "src/imf/exact_iteration.hpp"
@@ -34,8 +34,8 @@ BridgeProblem mirrored(BridgeProblem problem) {
 }
 
 /// From the claim's hypotheses as they are worded. Nothing where they depend on how near the run comes.
-std::optional<bool> must_apply(const imf::ImfClaim& claim, const ImfRun& run) {
-  const std::string& hypotheses = claim.statement.hypotheses;
+std::optional<bool> must_apply(const Claim& claim, const ImfRun& run) {
+  const std::string& hypotheses = claim.hypotheses;
   if (hypotheses == imf::kPaperHypotheses) return !certainly_zero(run.constants.m);
   if (hypotheses == imf::kSharedMass) return run.constants.has_positive_steps() ? std::optional(true) : std::nullopt;
   if (hypotheses.find("L ≥ λ") == std::string::npos) return true;
@@ -48,9 +48,9 @@ std::optional<bool> must_apply(const imf::ImfClaim& claim, const ImfRun& run) {
 
 TEST_SUITE("imf") {
   TEST_CASE("every claim about IMF is decided and true wherever its hypotheses hold, and only there") {
-    for (const imf::ImfClaim& claim : imf::all_claims()) {
+    for (const Claim& claim : imf::all_claims()) {
       std::size_t applied = 0;
-      CHECK(rc::check(claim.statement.id, [&] {
+      CHECK(rc::check(claim.id, [&] {
         const BridgeProblem problem = *gen::imf_problem();
         const ImfAudit run = audit_imf(problem, {.iterations = 3}, 10, {claim});
         const Verdict verdict = run.ledger.verdict();
@@ -60,15 +60,15 @@ TEST_SUITE("imf") {
           RC_ASSERT(*applies == (verdict != Verdict::not_applicable));
         applied += verdict == Verdict::not_applicable ? 0 : 1;
       }));
-      CHECK_MESSAGE(applied > 0, claim.statement.id);
+      CHECK_MESSAGE(applied > 0, claim.id);
     }
   }
 
   TEST_CASE("the claims stay true with their constants at the proved values") {
-    for (const imf::ImfClaim& stated : imf::all_claims()) {
-      for (const Constant& constant : stated.statement.constants) {
+    for (const Claim& stated : imf::all_claims()) {
+      for (const Constant& constant : stated.constants) {
         if (constant.proved == constant.value) continue;
-        const std::string name = stated.statement.id + "." + constant.name;
+        const std::string name = stated.id + "." + constant.name;
         const auto claims = with_constants(std::vector{stated}, {{name, constant.proved}});
         CHECK(rc::check(name, [&] {
           const ImfAudit run = audit_imf(*gen::imf_problem({3, 2}), {.iterations = 2}, 5, claims);

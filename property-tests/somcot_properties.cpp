@@ -84,9 +84,8 @@ TEST_SUITE("somcot") {
       const Instance instance(*gen::somcot_problem());
       Random random = any_stream();
       const PointView view(instance, any_point(instance, random));
-      for (const Claim<PointView>& claim : point_claims())
-        RC_ASSERT(worst_verdict(claim.check(view)) == Verdict::holds);
-      const Claim<PointView> strongest =
+      for (const Claim& claim : point_claims()) RC_ASSERT(worst_verdict(claim.check(view)) == Verdict::holds);
+      const Claim strongest =
           with_constants(std::vector{lemma1()}, {{"somcot.lemma1.alpha_radius", 2}, {"somcot.lemma1.v_radius", 1}})[0];
       RC_ASSERT(worst_verdict(strongest.check(view)) == Verdict::holds);
     }));
@@ -222,8 +221,7 @@ TEST_SUITE("somcot") {
       plan.whole_average = true;
       const PointView view(instance, *last_checkpoint(run_in_doubles, instance, plan).average);
       RC_ASSERT(view.cost() == *bare.estimate.exact());
-      for (const Claim<PointView>& claim : {lemma1(), lemma2(), lemma2_sharp()})
-        RC_ASSERT(is_confirmed(claim.check(view)));
+      for (const Claim& claim : {lemma1(), lemma2(), lemma2_sharp()}) RC_ASSERT(is_confirmed(claim.check(view)));
       const RunView run{instance.shape(), instance.h(), plan.rounds, q("0.05"), view.error()};
       RC_ASSERT(worst_verdict(theorem1().check(run)) == Verdict::vacuous);
     }));

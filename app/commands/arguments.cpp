@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/split.hpp>
+
 #include "src/base/errors.hpp"
-#include "src/formats/json_reader.hpp"
 
 namespace couplet::app {
 namespace {
@@ -25,11 +26,6 @@ std::optional<Rational> number_in(const Json& argument) {
 
 }  // namespace
 
-Input::Document Input::take(const std::string& name) {
-  if (const std::string* path = source_.string()) return {read_json_file(*path), origin_of(*path)};
-  return {std::move(source_), {.folder = {}, .name = name}};
-}
-
 std::uint64_t whole_number(const Json& argument, std::uint64_t least, std::uint64_t most) {
   const std::optional<Rational> number = number_in(argument);
   if (!number || denominator(*number) != 1 || *number < least) {
@@ -48,13 +44,9 @@ Json::Array elements_of(Json argument) {
 
 Json::Array comma_separated(Json argument) {
   if (argument.string() == nullptr) return elements_of(std::move(argument));
-  Json::Array pieces;
-  std::string_view rest = *argument.string();
-  for (std::size_t comma = 0; comma != std::string_view::npos; rest.remove_prefix(comma + 1)) {
-    comma = rest.find(',');
-    pieces.emplace_back(rest.substr(0, comma));
-  }
-  return pieces;
+  std::vector<std::string> pieces;
+  boost::split(pieces, *argument.string(), [](char letter) { return letter == ','; });
+  return {pieces.begin(), pieces.end()};
 }
 
 void convert(const Json& argument, bool& target) {
@@ -73,13 +65,6 @@ void convert(const Json& argument, Rational& target) {
   std::optional<Rational> number = number_in(argument);
   if (!number) refuse(argument, "a number such as 0.05, 1e-6 or 19/10");
   target = std::move(*number);
-}
-
-void convert(Json argument, Input& target) { target = Input(std::move(argument)); }
-
-void convert(Json argument, Json& target) {
-  if (argument.string() != nullptr && argument.string()->empty()) refuse(argument, "a name");
-  target = std::move(argument);
 }
 
 void convert(const Json& argument, ConstantOverrides& target) {

@@ -9,29 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "src/formats/files.hpp"
 #include "src/formats/json.hpp"
 #include "src/formats/outcome.hpp"
 
 namespace couplet::app {
-
-/// A JSON document: the name of its file, or the tree itself.
-class Input {
- public:
-  Input() = default;
-  explicit Input(Json source) : source_(std::move(source)) {}
-
-  struct Document {
-    Json root;
-    Origin origin;
-  };
-
-  /// Reads the file, or gives up the tree, which messages then call `name`.
-  Document take(const std::string& name);
-
- private:
-  Json source_;
-};
 
 /// 1e6 and 4/2 are whole numbers too.
 std::uint64_t whole_number(const Json& argument, std::uint64_t least, std::uint64_t most);
@@ -42,8 +23,6 @@ Json::Array elements_of(Json argument);
 void convert(const Json& argument, bool& target);
 void convert(const Json& argument, std::string& target);
 void convert(const Json& argument, Rational& target);
-void convert(Json argument, Input& target);
-void convert(Json argument, Json& target);
 /// From NAME=VALUE, a list of those, or an object.
 void convert(const Json& argument, ConstantOverrides& target);
 

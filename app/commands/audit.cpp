@@ -1,7 +1,6 @@
-#include "app/commands/audit.hpp"
-
-#include "app/commands/table.hpp"
-#include "proofs-check/claims/imf/rates.hpp"
+#include "proofs-check/audit/audit.hpp"
+#include "app/commands/command.hpp"
+#include "app/commands/run.hpp"
 #include "src/base/arithmetic_scope.hpp"
 #include "src/formats/problem_writer.hpp"
 #include "src/numeric/precision.hpp"
@@ -10,20 +9,19 @@ namespace couplet {
 namespace {
 
 /// An empty list is left out.
-template <class Item, class Node>
-void set_list(Json& object, std::string_view key, const std::vector<Item>& items, Node node) {
-  if (!items.empty()) object.set(key, json_array(items.size(), [&](std::size_t i) { return node(items[i]); }));
+void set_list(Json& object, std::string_view key, const auto& items, const auto& node) {
+  if (!items.empty()) object.set(key, json_list(items, node));
 }
 
-Json constant_json(const Statement& claim, const Constant& constant) {
+Json constant_json(const Claim& claim, const Constant& constant) {
   return Json::object({{"name", claim.id + "." + constant.name},
                        {"stated", constant_text(constant.stated())},
                        {"proved", constant_text(constant.proved)},
-                       {"stronger", constant.stronger == Constant::Stronger::larger ? "larger" : "smaller"},
+                       {"stronger", constant.stronger == Stronger::larger ? "larger" : "smaller"},
                        {"meaning", constant.meaning}});
 }
 
-void describe_claim(const Statement& claim, Verdict verdict, Json& node) {
+void describe_claim(const Claim& claim, Verdict verdict, Json& node) {
   const audit::Finding finding = audit::finding_of(claim, verdict);
   node.set("statement", claim.text());
   node.set("source", claim.attribution());
@@ -35,32 +33,31 @@ void describe_claim(const Statement& claim, Verdict verdict, Json& node) {
   node.set("backing", name_of(claim.backing()));
   if (!claim.is_changed() && !claim.coq_theorem.empty()) node.set("coq_theorem", claim.coq_theorem);
   if (!claim.is_changed() && !claim.written_proof.empty()) node.set("written_proof", claim.written_proof);
-  node.set("constants",
-           json_array(claim.constants.size(), [&](std::size_t i) { return constant_json(claim, claim.constants[i]); }));
-  node.set("errata", Json::Array(finding.errata.begin(), finding.errata.end()));
+  node.set("constants", json_list(claim.constants, [&](const Constant& own) { return constant_json(claim, own); }));
+  node.set("errata", json_list(finding.errata));
 }
 
-Json erratum_json(const audit::Erratum& erratum, const std::optional<audit::Evidence>& evidence = std::nullopt) {
+Json erratum_json(const audit::Erratum& erratum) {
   Json node = Json::object({{"id", erratum.id},
                             {"place", erratum.place},
                             {"finding", erratum.finding},
                             {"status", erratum.status},
-                            {"claims", Json::Array(erratum.claims.begin(), erratum.claims.end())}});
+                            {"claims", json_list(erratum.claims)}});
+  const std::optional<audit::Evidence>& evidence = erratum.evidence;
   if (!evidence) return node;
   node.set("reproduced", evidence->is_reproduced);
   set_list(node, "checks", evidence->checks, [&](const Check& check) { return to_json(check, erratum.id); });
-  node.set("witnesses",
-           json_array(evidence->witnesses.size(), [&](std::size_t i) { return evidence->witnesses[i].name(); }));
+  node.set("witnesses", json_list(evidence->witnesses, &audit::Witness::name));
   return node;
 }
 
 Json bracket_json(const audit::Bracket& bracket) {
-  const Statement& claim = bracket.claim.statement;
+  const Claim& claim = bracket.claim;
   Json node = constant_json(claim, bracket.searched());
   node.set("claim", claim.id);
   node.set("evaluations", bracket.evaluations);
   if (bracket.witness) {
-    node.set("refuted", constant_text(bracket.witness->claim.statement.constants[bracket.constant].value));
+    node.set("refuted", constant_text(bracket.witness->claim.constants[bracket.constant].value));
     node.set("witness", bracket.witness->name());
   }
   if (claim.is_probabilistic) node.set("note", "no run can refute a bound that holds with probability 1 − δ");
@@ -103,11 +100,10 @@ Json audited_claims_json(const AuditRun& run) {
 Outcome listed(const audit::Selection& selection) {
   Outcome outcome{new_result("audit")};
   Json& claims = outcome.result.set("claims", Json::object());
-  for (const AnyClaim& claim : selection.claims) {
-    describe_claim(claim.statement, Verdict::not_applicable, claims.set(claim.statement.id, Json::object()));
+  for (const Claim& claim : selection.claims) {
+    describe_claim(claim, Verdict::not_applicable, claims.set(claim.id, Json::object()));
   }
-  outcome.result.set(
-      "errata", json_array(selection.errata.size(), [&](std::size_t i) { return erratum_json(selection.errata[i]); }));
+  outcome.result.set("errata", json_list(selection.errata, erratum_json));
   return outcome;
 }
 
@@ -122,7 +118,13 @@ Outcome run_audit(const AuditOptions& options, const CommonOptions& common) {
   const ExecutionScope writing(uninterruptible());
   Outcome outcome{new_result("audit", run.adjustments)};
   Json& result = outcome.result;
-  describe_run(run.settings, run.shard, result);
+  result.set("seed", run.settings.seed);
+  result.set("cases", run.settings.cases);
+  if (run.shard)
+    result.set("shard", Json::object({{"index", run.shard->index}, {"count", run.shard->count}, {"digits", digits}}));
+  const audit::Selection& selection = run.settings.selection;
+  result.set("selection", Json::object({{"claims", json_list(selection.patterns)},
+                                        {"constants", audit::constants_json(selection.constants)}}));
   if (!run.stopped.empty()) {
     outcome.status = Status::undecided;
     outcome.message = "the audit is incomplete: " + run.stopped;
@@ -136,13 +138,9 @@ Outcome run_audit(const AuditOptions& options, const CommonOptions& common) {
     return node;
   });
   set_list(result, "constants", run.brackets, bracket_json);
-  set_list(result, "errata", run.errata, [](const auto& one) { return erratum_json(one.erratum, one.evidence); });
+  set_list(result, "errata", run.errata, erratum_json);
   if (run.convergence) result.set("convergence", convergence_json(*run.convergence, digits));
-  set_list(result, "witnesses", run.witnesses, [](const AuditRun::KeptWitness& kept) {
-    Json node = to_json(kept.witness);
-    if (!kept.file.empty()) node.set("file", kept.file);
-    return node;
-  });
+  set_list(result, "witnesses", run.witnesses, audit::to_json);
   if (!run.surprise.empty() && outcome.status != Status::refuted) {
     outcome.status = Status::refuted;
     outcome.message = run.surprise;
@@ -150,49 +148,28 @@ Outcome run_audit(const AuditOptions& options, const CommonOptions& common) {
   return outcome;
 }
 
+void audit_command(app::Command& command) {
+  auto& options = command.make<AuditOptions>();
+  command.input({app::Form::operands, "problems", "PROBLEM",
+                 "Problems to audit, witnesses to replay, or results of shards to merge", [&](Json arguments) {
+                   for (Json& argument : app::elements_of(std::move(arguments))) {
+                     auto [root, origin] =
+                         app::document_in(std::move(argument), fmt::format("problem {}", options.files.size()));
+                     options.files.push_back({std::move(root), std::move(origin)});
+                   }
+                 }});
+  command.flag("list", "Only list the claims and their constants", options.list);
+  command.bind(
+      {app::Form::values, "claim", "ID", "Audit only this claim or erratum; * stands for any text, as in 'imf.*'"},
+      options.claims);
+  command.takes_constants();
+  command.value("seed", "N", "Seed of the instances and of the search (default 0)", options.seed);
+  command.value("cases", "N", "How many instances to generate", options.cases);
+  command.value("shard", "I/N", "Do only part I of N, counting from 1", options.shard);
+  command.value("failures", "DIR", "Save each witness in this folder", options.failures);
+  command.takes_digits();
+  command.offers_report();
+  command.solve = [&] { return run_audit(options, command.common()); };
+}
+
 }  // namespace couplet
-
-namespace couplet::app {
-namespace {
-
-class AuditCommand final : public Command {
- public:
-  AuditCommand()
-      : Command({.name = "audit",
-                 .summary = "Audit both papers' claims and constants, on generated instances and by search",
-                 .example = "couplet audit --claim imf.doeblin --cases 20"}) {
-    bind({Form::operands, "problems", "PROBLEM",
-          "Problems to audit, witnesses to replay, or results of shards to merge"},
-         inputs_);
-    flag("list", "Only list the claims and their constants", options_.list);
-    bind({Form::values, "claim", "ID", "Audit only this claim or erratum; * stands for any text, as in 'imf.*'"},
-         options_.claims);
-    takes_constants();
-    value("seed", "N", "Seed of the instances and of the search (default 0)", options_.seed);
-    value("cases", "N", "How many instances to generate", options_.cases);
-    value("shard", "I/N", "Do only part I of N, counting from 1", options_.shard);
-    value("failures", "DIR", "Save each witness in this folder", options_.failures);
-    takes_digits();
-    offers_report();
-    takes_execution_settings();
-  }
-
- private:
-  void read_inputs() override {
-    for (Input& input : inputs_) {
-      auto [root, origin] = input.take("problem " + std::to_string(options_.files.size()));
-      options_.files.push_back({std::move(root), std::move(origin)});
-    }
-  }
-
-  Outcome solve() override { return run_audit(options_, common()); }
-
-  std::vector<Input> inputs_;
-  AuditOptions options_;
-};
-
-}  // namespace
-
-std::unique_ptr<Command> audit_command() { return std::make_unique<AuditCommand>(); }
-
-}  // namespace couplet::app

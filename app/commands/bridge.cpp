@@ -1,6 +1,6 @@
 #include "app/commands/bridge.hpp"
 
-#include "app/commands/table.hpp"
+#include "app/commands/command.hpp"
 #include "proofs-check/certificates/bridge.hpp"
 #include "proofs-check/certificates/certificate.hpp"
 #include "src/base/arithmetic_scope.hpp"
@@ -74,31 +74,13 @@ Outcome run_bridge(const BridgeProblem& problem, const BridgeOptions& /*options*
   return outcome;
 }
 
+void bridge_command(app::Command& command) {
+  command.takes_problem();
+  command.takes_digits();
+  command.offers_certificate();
+  command.offers_report();
+  command.offers_arrays();
+  command.solve = [&] { return run_bridge(command.bridge_problem(), {}, command.common()); };
+}
+
 }  // namespace couplet
-
-namespace couplet::app {
-namespace {
-
-class BridgeCommand final : public Command {
- public:
-  BridgeCommand()
-      : Command({.name = "bridge",
-                 .summary = "Certify the optimal coupling of a Schrödinger bridge problem",
-                 .example = "couplet bridge docs/examples/two-state-bridge.json --digits 50"}) {
-    takes_problem();
-    takes_digits();
-    offers_certificate();
-    offers_report();
-    offers_arrays();
-    takes_execution_settings();
-  }
-
- private:
-  Outcome solve() override { return run_bridge(bridge_problem(), {}, common()); }
-};
-
-}  // namespace
-
-std::unique_ptr<Command> bridge_command() { return std::make_unique<BridgeCommand>(); }
-
-}  // namespace couplet::app

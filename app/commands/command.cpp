@@ -1,16 +1,20 @@
 #include "app/commands/command.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <filesystem>
+#include <ranges>
 #include <set>
 
 #include "app/report/report.hpp"
 #include "src/base/arithmetic_scope.hpp"
 #include "src/base/errors.hpp"
 #include "src/base/workers.hpp"
+#include "src/formats/json_reader.hpp"
 #include "src/formats/matrix_nodes.hpp"
+#include "src/formats/samples.hpp"
 
 namespace couplet::app {
 namespace {
@@ -27,35 +31,66 @@ double positive_amount(const Json& argument) {
 
 }  // namespace
 
-void Command::add(Parameter parameter, Assign assign) {
-  description_.parameters.push_back(std::move(parameter));
-  assignments_.push_back(std::move(assign));
-}
-
-void Command::set(std::size_t parameter, Json argument, std::string_view spelling) {
+void Parameter::set(Json argument, std::string_view spelling) const {
   try {
-    assignments_.at(parameter)(std::move(argument));
+    assign(std::move(argument));
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", spelling, error.what()));
   }
 }
 
+std::pair<Json, Origin> document_in(Json argument, const std::string& name) {
+  if (const std::string* path = argument.string()) return {read_json_file(*path), origin_of(*path)};
+  return {std::move(argument), {.folder = {}, .name = name}};
+}
+
+Command::Command(std::string_view name) {
+  const std::span<const Description> all = all_commands();
+  const auto found = std::ranges::find(all, name, &Description::name);
+  if (found == all.end()) {
+    throw InputError(fmt::format("\"{}\" is not a command; start with one of {}", name,
+                                 fmt::join(all | std::views::transform(&Description::name), ", ")));
+  }
+  description_ = &*found;
+  description_->declare(*this);
+  takes_execution_settings();
+}
+
+void Command::input(Parameter parameter) {
+  parameter.assign = [this, read = parameter.assign](Json argument) {
+    if (argument.string() != nullptr && argument.string()->empty()) throw InputError(R"("" will not do; give a name)");
+    readings_.emplace_back([read, argument = std::move(argument)]() mutable { read(std::move(argument)); });
+  };
+  add(std::move(parameter));
+}
+
 void Command::output_file(std::string name, std::string help, std::string& path, std::string placeholder) {
-  add({Form::value, std::move(name), std::move(placeholder), std::move(help)}, [&path](const Json& argument) {
-    convert(argument, path);
-    if (path == "-") throw InputError("standard output carries the result; name a file");
-  });
+  add({Form::value, std::move(name), std::move(placeholder), std::move(help), [&path](const Json& argument) {
+         convert(argument, path);
+         if (path == "-") throw InputError("standard output carries the result; name a file");
+       }});
   output_files_.push_back(&path);
 }
 
 void Command::takes_problem() {
-  bind({Form::operand, "problem", "PROBLEM", "The problem: a JSON file, or - for standard input"},
-       problem_input_.emplace());
+  input(
+      {Form::operand, "problem", "PROBLEM", "The problem: a JSON file, or - for standard input", [this](Json argument) {
+         const auto [root, origin] = document_in(std::move(argument), "problem");
+         problem_name_ = origin.name;
+         problem_ = read_problem(root, origin);
+       }});
+}
+
+void Command::takes_samples(std::string help, std::optional<std::vector<OccupancySample>>& samples) {
+  input({Form::value, "occupancy-samples", "FILE", std::move(help), [this, &samples](const Json& argument) {
+           const DistanceProblem& chains = distance_problem();
+           samples = read_occupancy_samples(argument, chains, &std::get<DistanceProblem>(*problem_).adjustments);
+         }});
 }
 
 void Command::takes_digits() {
-  add({Form::value, "digits", "D", fmt::format("Significant digits to certify (default {})", common_.digits)},
-      [this](const Json& argument) { common_.digits = static_cast<int>(whole_number(argument, 1, kMostDigits)); });
+  add({Form::value, "digits", "D", fmt::format("Significant digits to certify (default {})", common_.digits),
+       [this](const Json& argument) { common_.digits = static_cast<int>(whole_number(argument, 1, kMostDigits)); }});
 }
 
 void Command::takes_constants() {
@@ -74,34 +109,34 @@ void Command::offers_report() {
 }
 
 void Command::offers_arrays() {
-  add({Form::value, "arrays", "DIR", "Write each matrix to DIR/KEY.npy, as its lower and its upper ends in doubles"},
-      [this](const Json& argument) {
-        convert(argument, arrays_folder_);
-        if (arrays_folder_.empty() || arrays_folder_ == "-") throw InputError("name a folder");
-        common_.arrays = true;
-      });
+  add({Form::value, "arrays", "DIR", "Write each matrix to DIR/KEY.npy, as its lower and its upper ends in doubles",
+       [this](const Json& argument) {
+         convert(argument, arrays_folder_);
+         if (arrays_folder_.empty() || arrays_folder_ == "-") throw InputError("name a folder");
+         common_.arrays = true;
+       }});
 }
 
 void Command::takes_execution_settings() {
-  add({Form::value, "threads", "T", "Threads to use (default all); the output does not depend on it"},
-      [this](const Json& argument) { execution_.threads = whole_number(argument, 1, kMostThreads); });
+  add({Form::value, "threads", "T", "Threads to use (default all); the output does not depend on it",
+       [this](const Json& argument) { execution_.threads = whole_number(argument, 1, kMostThreads); }});
   for (LimitSetting& limit : execution_.limits) {
     const std::string help = fmt::format("The most {} (default {:.12g})", limit.unit, limit.value);
-    add({Form::value, std::string(limit.name), "N", help, "Limits"},
-        [&limit](const Json& argument) { limit.value = positive_amount(argument); });
+    add({Form::value, std::string(limit.name), "N", help,
+         [&limit](const Json& argument) { limit.value = positive_amount(argument); }, "Limits"});
   }
 }
 
 const BridgeProblem& Command::bridge_problem() const {
   if (const auto* bridge = std::get_if<BridgeProblem>(&problem())) return *bridge;
   throw InputError(fmt::format(R"({}: "problem" is "distance", but {} needs a "bridge"; use distance or somcot)",
-                               problem_name_, description_.name));
+                               problem_name_, description_->name));
 }
 
 const DistanceProblem& Command::distance_problem() const {
   if (const auto* distance = std::get_if<DistanceProblem>(&problem())) return *distance;
   throw InputError(fmt::format(R"({}: "problem" is "bridge", but {} needs a "distance"; use bridge or imf)",
-                               problem_name_, description_.name));
+                               problem_name_, description_->name));
 }
 
 void Command::check_output_files() const {
@@ -141,12 +176,7 @@ Outcome Command::run() {
   const ExecutionScope scope(execution_);
   Workers workers;
   const InputProtection protection;
-  if (problem_input_) {
-    const Input::Document document = problem_input_->take("problem");
-    problem_name_ = document.origin.name;
-    problem_ = read_problem(document.root, document.origin);
-  }
-  read_inputs();
+  for (const std::function<void()>& read : readings_) read();
   check_output_files();
   common_.certificate = !certificate_file_.empty();
   Outcome outcome = solve_naming_the_file();

@@ -1,31 +1,68 @@
-// One call of one command. A subclass's constructor binds each parameter to a field of the command's options, so a
-// parameter is described once for the command line, the help and Python.
+// One call of one command. A command is a function that binds each of its parameters to a field of its options, and
+// says how to solve. The command line, its help and the Python functions are all made from that.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "app/commands/arguments.hpp"
-#include "app/commands/description.hpp"
 #include "src/base/execution.hpp"
 #include "src/formats/outcome.hpp"
 #include "src/formats/problem_reader.hpp"
 
 namespace couplet::app {
 
+enum class Form : std::uint8_t {
+  operand,   ///< one word in its place, which is required
+  operands,  ///< any number of words
+  flag,      ///< --name
+  value,     ///< --name VALUE
+  values,    ///< --name VALUE, any number of times
+};
+
+struct Parameter {
+  Form form;
+  std::string name;  ///< without dashes in front; Python has _ for each - inside
+  std::string placeholder;
+  std::string help;
+  std::function<void(Json)> assign{};
+  std::string group = "Options";
+
+  [[nodiscard]] bool is_operand() const { return form == Form::operand || form == Form::operands; }
+  [[nodiscard]] bool is_repeatable() const { return form == Form::operands || form == Form::values; }
+  /// Gives it its argument. Messages call it `spelling`.
+  void set(Json argument, std::string_view spelling) const;
+};
+
+/// A JSON document, from the name of its file or else the tree itself, which messages then call `name`.
+std::pair<Json, Origin> document_in(Json argument, const std::string& name);
+
+class Command;
+
+struct Description {
+  std::string_view name;
+  std::string_view summary;
+  std::string_view example;  ///< a shell command that works in the checkout
+  void (*declare)(Command&);
+};
+
+/// In the order of the help.
+std::span<const Description> all_commands();
+
 class Command {
  public:
+  /// With no argument set. Throws InputError, which lists the commands, if none has this name.
+  explicit Command(std::string_view name);
   Command(const Command&) = delete;
   Command& operator=(const Command&) = delete;
-  virtual ~Command() = default;
 
-  [[nodiscard]] const Description& description() const { return description_; }
-
-  /// Gives an argument to the parameter with this index. Messages call the parameter `spelling`.
-  void set(std::size_t parameter, Json argument, std::string_view spelling);
+  [[nodiscard]] const Description& description() const { return *description_; }
+  [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
 
   /// Where the caller attaches its progress display and its stop flag.
   Execution& execution() { return execution_; }
@@ -36,24 +73,27 @@ class Command {
   /// Writes the certificate and the report, where asked for.
   void save(const Outcome& outcome) const;
 
- protected:
-  using Form = Parameter::Form;
-  using Assign = std::function<void(Json)>;
+  // The rest is for Description::declare.
 
-  explicit Command(Description description) : description_(std::move(description)) {}
+  /// A new value that lives as long as this call.
+  template <class Value>
+  Value& make() {
+    return *static_cast<Value*>(values_.emplace_back(std::make_shared<Value>()).get());
+  }
 
-  void add(Parameter parameter, Assign assign);
+  void add(Parameter parameter) { parameters_.push_back(std::move(parameter)); }
+  /// For an argument that may name a file. It is assigned only once the run has begun, and the problem is read.
+  void input(Parameter parameter);
 
-  /// The target may be a bool, an integer, a Rational, a string, an Input, or an optional or a vector of those.
-  template <class Target>
-  void bind(Parameter parameter, Target& target) {
-    add(std::move(parameter), [&target](Json argument) { convert(std::move(argument), target); });
+  /// The target may be a bool, an integer, a Rational, a string, or an optional or a vector of those.
+  void bind(Parameter parameter, auto& target) {
+    parameter.assign = [&target](Json argument) { convert(std::move(argument), target); };
+    add(std::move(parameter));
   }
   void flag(std::string name, std::string help, bool& target) {
     bind({Form::flag, std::move(name), "", std::move(help)}, target);
   }
-  template <class Target>
-  void value(std::string name, std::string placeholder, std::string help, Target& target) {
+  void value(std::string name, std::string placeholder, std::string help, auto& target) {
     bind({Form::value, std::move(name), std::move(placeholder), std::move(help)}, target);
   }
   /// A file that the command will write. It is checked before the run.
@@ -63,21 +103,14 @@ class Command {
   void takes_problem();
   void takes_digits();
   void takes_constants();
+  void takes_samples(std::string help, std::optional<std::vector<OccupancySample>>& samples);
   void offers_certificate();
   void offers_report();
   void offers_arrays();
-  /// Threads and limits, which end every command's list.
-  void takes_execution_settings();
 
-  /// Reads whatever else the command needs, once the problem is read.
-  virtual void read_inputs() {}
-  virtual Outcome solve() = 0;
+  std::function<Outcome()> solve;
 
   [[nodiscard]] const Problem& problem() const { return problem_.value(); }
-  /// The problem's, for read_inputs to add to.
-  std::vector<std::string>& adjustments() {
-    return std::visit([](auto& either) -> auto& { return either.adjustments; }, problem_.value());
-  }
   // These throw InputError if the problem is of the other kind.
   [[nodiscard]] const BridgeProblem& bridge_problem() const;
   [[nodiscard]] const DistanceProblem& distance_problem() const;
@@ -85,13 +118,16 @@ class Command {
   [[nodiscard]] bool wants_report() const { return !report_file_.empty(); }
 
  private:
+  /// Threads and limits, which end every command's list.
+  void takes_execution_settings();
   void check_output_files() const;
   Outcome solve_naming_the_file();
 
-  Description description_;
-  std::vector<Assign> assignments_;  ///< one for each parameter
+  const Description* description_;
+  std::vector<Parameter> parameters_;
+  std::vector<std::shared_ptr<void>> values_;
+  std::vector<std::function<void()>> readings_;  ///< of the inputs that were given
   std::vector<const std::string*> output_files_;
-  std::optional<Input> problem_input_;
   std::optional<Problem> problem_;
   std::string problem_name_;
   std::string certificate_file_;

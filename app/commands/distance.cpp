@@ -1,10 +1,10 @@
-#include "app/commands/distance.hpp"
-
-#include "app/commands/table.hpp"
 #include "proofs-check/certificates/distance.hpp"
+#include "app/commands/command.hpp"
+#include "app/commands/run.hpp"
 #include "src/base/arithmetic_scope.hpp"
 #include "src/base/errors.hpp"
 #include "src/base/execution.hpp"
+#include "src/distance/confidence.hpp"
 #include "src/distance/lumping.hpp"
 
 namespace couplet {
@@ -37,20 +37,10 @@ Json coupling_json(const OptimalCoupling& coupling, int digits) {
   return kernel;
 }
 
-void add_tables(const DistanceSolution& solution, int digits, Json& result) {
-  const Matrix<Real>& pairs = solution.pairs;
-  if (pairs.rows() > 0) {
-    result.set("pairs", enclosure_rows(pairs.rows(), pairs.columns(), digits,
-                                       [&](std::size_t x, std::size_t y) { return pairs(x, y); }));
-  }
-  if (solution.coupling) result.set("coupling_kernel", coupling_json(*solution.coupling, digits));
-}
-
 Json start_json(const SparseLaw& start) {
   if (start.size() == 1) return start.front().state;
-  return json_array(start.size(), [&](std::size_t k) {
-    return Json::Array{start[k].state, print_outward(start[k].mass, kDigitsOfAStatement)};
-  });
+  return json_list(
+      start, [](const Atom& atom) { return Json::Array{atom.state, print_outward(atom.mass, kDigitsOfAStatement)}; });
 }
 
 }  // namespace
@@ -72,8 +62,8 @@ void describe_chains(const DistanceProblem& problem, Json& result) {
   result.set("start", Json::object({{"x", start_json(problem.x.start)}, {"y", start_json(problem.y.start)}}));
   if (problem.x.empirical || problem.y.empirical) result.set("model", "empirical");
   Json states;
-  if (!problem.x.names.empty()) states.set("x", Json::Array(problem.x.names.begin(), problem.x.names.end()));
-  if (!problem.y.names.empty()) states.set("y", Json::Array(problem.y.names.begin(), problem.y.names.end()));
+  if (!problem.x.names.empty()) states.set("x", json_list(problem.x.names));
+  if (!problem.y.names.empty()) states.set("y", json_list(problem.y.names));
   if (!states.is_null()) result.set("states", std::move(states));
 }
 
@@ -104,7 +94,9 @@ Outcome run_distance(const DistanceProblem& problem, const DistanceOptions& opti
     result.set("classes", Json::object({{"x", solution.x_classes}, {"y", solution.y_classes}}));
   describe_chains(problem, result);
   try {
-    add_tables(solution, common.digits, result);
+    if (const Matrix<Real>& pairs = solution.pairs; pairs.rows() > 0)
+      result.set("pairs", enclosure_rows(pairs.rows(), pairs.columns(), common.digits, std::cref(pairs)));
+    if (solution.coupling) result.set("coupling_kernel", coupling_json(*solution.coupling, common.digits));
     if (solution.bounds && outcome.message.empty())
       outcome.certificate = distance_certificate(problem, solution, print, interval);
   } catch (const LimitError& error) {
@@ -114,46 +106,27 @@ Outcome run_distance(const DistanceProblem& problem, const DistanceOptions& opti
   return outcome;
 }
 
-}  // namespace couplet
-
-namespace couplet::app {
-namespace {
-
-constexpr double kMostPairsToReport = 10'000;
-
-class DistanceCommand final : public Command {
- public:
-  DistanceCommand()
-      : Command({.name = "distance",
-                 .summary = "Certify the bisimulation distance between two Markov chains",
-                 .example = "couplet distance docs/examples/two-chains.json --exact --coupling"}) {
-    takes_problem();
-    flag("exact", "Give the distance as a rational", options_.exact);
-    flag("all-pairs", "Also give the distance between every two start states", options_.all_pairs);
-    flag("coupling", "Also give an optimal coupling kernel, as " + setting("report") + " does", options_.coupling);
-    value("delta", "P", "A log's confidence interval may miss with this probability (default 0.05)", options_.delta);
-    takes_digits();
-    offers_certificate();
-    offers_report();
-    offers_arrays();
-    takes_execution_settings();
-  }
-
- private:
-  Outcome solve() override {
+void distance_command(app::Command& command) {
+  constexpr double kMostPairsToReport = 10'000;
+  auto& options = command.make<DistanceOptions>();
+  command.takes_problem();
+  command.flag("exact", "Give the distance as a rational", options.exact);
+  command.flag("all-pairs", "Also give the distance between every two start states", options.all_pairs);
+  command.flag("coupling", "Also give an optimal coupling kernel, as " + setting("report") + " does", options.coupling);
+  command.value("delta", "P", "A log's confidence interval may miss with this probability (default 0.05)",
+                options.delta);
+  command.takes_digits();
+  command.offers_certificate();
+  command.offers_report();
+  command.offers_arrays();
+  command.solve = [&] {
     // A kernel is solved on the chains' own pairs, so a report does without one where only lumping makes them few.
-    const DistanceProblem& chains = distance_problem();
+    const DistanceProblem& chains = command.distance_problem();
     const bool is_small =
         static_cast<double>(chains.x.states) * static_cast<double>(chains.y.states) <= kMostPairsToReport;
-    options_.coupling |= wants_report() && (is_small || !bicausal::Lumping(chains).merges());
-    return run_distance(distance_problem(), options_, common());
-  }
+    options.coupling |= command.wants_report() && (is_small || !bicausal::Lumping(chains).merges());
+    return run_distance(chains, options, command.common());
+  };
+}
 
-  DistanceOptions options_;
-};
-
-}  // namespace
-
-std::unique_ptr<Command> distance_command() { return std::make_unique<DistanceCommand>(); }
-
-}  // namespace couplet::app
+}  // namespace couplet

@@ -1,9 +1,8 @@
-#include "app/commands/generate.hpp"
-
+// `couplet generate`: a seeded or a well-known problem. The result is the problem file itself.
 #include <algorithm>
+#include <map>
 
-#include "app/commands/table.hpp"
-#include "src/base/arithmetic_scope.hpp"
+#include "app/commands/command.hpp"
 #include "src/base/limits.hpp"
 #include "src/formats/problem_writer.hpp"
 #include "src/formats/text.hpp"
@@ -17,55 +16,28 @@ constexpr std::size_t kDefaultStates = 4;
 constexpr double kBytesPerWrittenNumber = 400;
 
 /// Hands each option out once, so that those left over can be refused.
-class Settings {
- public:
-  explicit Settings(GenerateOptions options) : left_(std::move(options)) {}
+struct Settings {
+  std::string name;
+  std::map<std::string, Rational> given;
 
-  std::uint64_t seed() { return std::exchange(left_.seed, std::nullopt).value_or(0); }
+  Rational take(const std::string& option, const Rational& usual) {
+    const auto entry = given.extract(option);
+    return entry ? entry.mapped() : usual;
+  }
 
-  std::size_t count(std::optional<std::size_t> GenerateOptions::* option, std::size_t usual, std::size_t least = 1) {
-    const std::size_t value = std::exchange(left_.*option, std::nullopt).value_or(usual);
-    if (value < least) formats::refuse(flag_of(kCounts, option), "{} is too few; give at least {}", value, least);
+  std::uint64_t count(const std::string& option, std::uint64_t usual, std::uint64_t least = 1) {
+    const auto value = numerator(take(option, usual)).convert_to<std::uint64_t>();
+    if (value < least) formats::refuse(setting(option), "{} is too few; give at least {}", value, least);
     return value;
   }
 
   /// A number above 0, and below 1 if it is a probability.
-  Rational number(std::optional<Rational> GenerateOptions::* option, const Rational& usual, bool is_probability) {
-    Rational value = std::exchange(left_.*option, std::nullopt).value_or(usual);
+  Rational number(const std::string& option, const Rational& usual, bool is_probability) {
+    Rational value = take(option, usual);
     if (value > 0 && (value < 1 || !is_probability)) return value;
-    formats::refuse(flag_of(kNumbers, option), "{} is out of range; give a number above 0{}", formats::roughly(value),
+    formats::refuse(setting(option), "{} is out of range; give a number above 0{}", formats::roughly(value),
                     is_probability ? " and below 1" : "");
   }
-
-  void refuse_the_rest() const {
-    const auto refuse_if = [&](bool is_set, std::string_view flag) {
-      if (is_set) formats::refuse(setting(flag), "{} has no such setting; leave it out", left_.name);
-    };
-    refuse_if(left_.seed.has_value(), "seed");
-    for (const auto& [option, flag] : kCounts) refuse_if((left_.*option).has_value(), flag);
-    for (const auto& [option, flag] : kNumbers) refuse_if((left_.*option).has_value(), flag);
-  }
-
- private:
-  template <class T>
-  using Flag = std::pair<std::optional<T> GenerateOptions::*, std::string_view>;
-
-  static constexpr std::array<Flag<std::size_t>, 6> kCounts = {{{&GenerateOptions::states, "states"},
-                                                                {&GenerateOptions::other_states, "other-states"},
-                                                                {&GenerateOptions::interior_times, "interior-times"},
-                                                                {&GenerateOptions::successors, "successors"},
-                                                                {&GenerateOptions::repeat, "repeat"},
-                                                                {&GenerateOptions::blocks, "blocks"}}};
-  static constexpr std::array<Flag<Rational>, 4> kNumbers = {{{&GenerateOptions::alpha, "alpha"},
-                                                              {&GenerateOptions::epsilon, "epsilon"},
-                                                              {&GenerateOptions::discount, "discount"},
-                                                              {&GenerateOptions::down, "down"}}};
-
-  static std::string flag_of(const auto& flags, auto option) {
-    return setting(std::ranges::find_if(flags, [&](const auto& flag) { return flag.first == option; })->second);
-  }
-
-  GenerateOptions left_;
 };
 
 /// For a problem with about the product of these many numbers.
@@ -75,49 +47,50 @@ void require_room(std::initializer_list<std::size_t> factors) {
   require_within(Limit::memory_bytes, bytes, "the generated problem");
 }
 
-Problem csbm_from(Settings& settings, Family family) {
-  family.alpha = settings.number(&GenerateOptions::alpha, family.alpha, family.kind == Family::Kind::uniform);
-  const std::size_t states = settings.count(&GenerateOptions::states, 50);
+Problem csbm_from(Family family, Settings& settings) {
+  family.alpha = settings.number("alpha", family.alpha, family.kind == Family::Kind::uniform);
+  const std::size_t states = settings.count("states", 50);
   require_room({2, states});
-  const std::size_t interior_times = settings.count(&GenerateOptions::interior_times, 10);
-  return csbm_problem(family, states, interior_times, settings.count(&GenerateOptions::repeat, 10));
+  const std::size_t interior_times = settings.count("interior-times", 10);
+  return csbm_problem(family, states, interior_times, settings.count("repeat", 10));
 }
 
 Problem block_chain_from(Settings& settings) {
-  const std::size_t states = settings.count(&GenerateOptions::states, 10);
-  const std::size_t blocks = settings.count(&GenerateOptions::blocks, 5);
+  const std::size_t states = settings.count("states", 10);
+  const std::size_t blocks = settings.count("blocks", 5);
   require_room({8, states, blocks, blocks});
-  return block_chain(states, blocks, settings.number(&GenerateOptions::down, fraction(1, 2), true));
+  return block_chain(states, blocks, settings.number("down", fraction(1, 2), true));
 }
 
 Problem walks_from(Settings& settings) {
-  const std::size_t states = settings.count(&GenerateOptions::states, 9);
+  const std::size_t states = settings.count("states", 9);
   require_room({8, states});
-  return biased_walks(states, settings.number(&GenerateOptions::down, fraction(39, 100), true));
+  return biased_walks(states, settings.number("down", fraction(39, 100), true));
 }
 
 Problem wheels_from(Settings& settings) {
-  const std::size_t states = settings.count(&GenerateOptions::states, 16, 4);
+  const std::size_t states = settings.count("states", 16, 4);
   require_room({states, states});
   return wheels(states);
 }
 
-Problem bridge_from(Settings& settings, const BridgeShape& shape, bool is_markov) {
-  BridgeSize size{settings.count(&GenerateOptions::states, kDefaultStates)};
-  if (is_markov) size.interior_times = settings.count(&GenerateOptions::interior_times, 2);
-  if (!is_markov) size.columns = settings.count(&GenerateOptions::other_states, size.states);
+Problem bridge_from(const BridgeShape& shape, Settings& settings) {
+  const bool is_markov = std::ranges::count(imf_shapes(), shape.name, &BridgeShape::name) > 0;
+  BridgeSize size{settings.count("states", kDefaultStates)};
+  if (is_markov) size.interior_times = settings.count("interior-times", 2);
+  if (!is_markov) size.columns = settings.count("other-states", size.states);
   require_room({2, size.states, size.columns, size.interior_times});
-  Random random(settings.seed());
+  Random random(settings.count("seed", 0, 0));
   BridgeProblem problem = shape.make(size, random);
   if (auto* gibbs = std::get_if<GibbsKernel>(&problem.reference)) {
-    gibbs->epsilon = settings.number(&GenerateOptions::epsilon, gibbs->epsilon, false);
+    gibbs->epsilon = settings.number("epsilon", gibbs->epsilon, false);
   }
   return problem;
 }
 
-Problem distance_from(Settings& settings, const DistanceShape& shape) {
-  DistanceSize size{settings.count(&GenerateOptions::states, kDefaultStates)};
-  size.y_states = settings.count(&GenerateOptions::other_states, size.x_states);
+Problem distance_from(const DistanceShape& shape, Settings& settings) {
+  DistanceSize size{settings.count("states", kDefaultStates)};
+  size.y_states = settings.count("other-states", size.x_states);
   const std::size_t states = std::max(size.x_states, size.y_states);
   const auto is_among = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::count(names, shape.name) > 0;
@@ -125,9 +98,9 @@ Problem distance_from(Settings& settings, const DistanceShape& shape) {
   const bool is_sparse =
       is_among({"sparse", "bisimilar", "nearly-bisimilar", "labels", "start-laws", "independent-starts"});
   if (is_sparse || is_among({"reducible", "large-discount"}))
-    size.successors = settings.count(&GenerateOptions::successors, size.successors);
+    size.successors = settings.count("successors", size.successors);
   require_room({8, states, is_sparse ? std::min(size.successors, states) : states / 2 + 1});
-  Random random(settings.seed());
+  Random random(settings.count("seed", 0, 0));
   return shape.make(size, random);
 }
 
@@ -139,96 +112,75 @@ struct Recipe {
 
 std::vector<Recipe> all_recipes() {
   std::vector<Recipe> recipes = {
-      {"csbm-uniform", "the CSBM experiment with the uniform reference",
-       [](Settings& settings) { return csbm_from(settings, csbm_uniform()); }},
-      {"csbm-gaussian", "the CSBM experiment with the Gaussian reference",
-       [](Settings& settings) { return csbm_from(settings, csbm_gaussian()); }},
+      {"csbm-uniform", "the CSBM experiment with the uniform reference", std::bind_front(csbm_from, csbm_uniform())},
+      {"csbm-gaussian", "the CSBM experiment with the Gaussian reference", std::bind_front(csbm_from, csbm_gaussian())},
       {"block-chain", "the SOMCOT experiment: a walk against copies of itself, at distance 0", block_chain_from},
       {"biased-walks", "a fair walk on a line against a biased one", walks_from},
       {"wheels", "the walk on a wheel against that on the wheel less a spoke", wheels_from}};
   for (const BridgeShape& shape : bridge_shapes()) {
-    const bool is_markov = &shape <= &imf_shapes().back();
-    recipes.push_back({fmt::format("bridge-{}", shape.name), shape.description,
-                       [&shape, is_markov](Settings& settings) { return bridge_from(settings, shape, is_markov); }});
+    recipes.push_back({fmt::format("bridge-{}", shape.name), shape.description, std::bind_front(bridge_from, shape)});
   }
   for (const DistanceShape& shape : distance_shapes()) {
-    recipes.push_back({fmt::format("distance-{}", shape.name), shape.description,
-                       [&shape](Settings& settings) { return distance_from(settings, shape); }});
+    recipes.push_back(
+        {fmt::format("distance-{}", shape.name), shape.description, std::bind_front(distance_from, shape)});
   }
   return recipes;
 }
 
-}  // namespace
-
-Problem generate_problem(const GenerateOptions& options) {
+Outcome generate(Settings& settings) {
   const std::vector<Recipe> recipes = all_recipes();
-  const auto recipe = std::ranges::find(recipes, options.name, &Recipe::name);
+  if (settings.name == "list") {
+    Outcome outcome{new_result("generate")};
+    outcome.result.set("problems", json_list(recipes, [](const Recipe& recipe) {
+                         return Json::object({{"name", recipe.name}, {"description", recipe.description}});
+                       }));
+    return outcome;
+  }
+  const auto recipe = std::ranges::find(recipes, settings.name, &Recipe::name);
   if (recipe == recipes.end()) {
     formats::refuse("generate",
                     "no problem is called {}; use one such as csbm-uniform, block-chain, bridge-dense or "
                     "distance-sparse, or see them all with generate list",
-                    formats::quote(options.name));
+                    formats::quote(settings.name));
   }
-  Settings settings(options);
   Problem problem = recipe->make(settings);
-  if (auto* chains = std::get_if<DistanceProblem>(&problem)) {
-    chains->discount = settings.number(&GenerateOptions::discount, chains->discount, true);
-  }
-  settings.refuse_the_rest();
-  return problem;
+  if (auto* chains = std::get_if<DistanceProblem>(&problem))
+    chains->discount = settings.number("discount", chains->discount, true);
+  if (!settings.given.empty())
+    formats::refuse(setting(settings.given.begin()->first), "{} has no such setting; leave it out", settings.name);
+  return {std::visit([](const auto& kind) { return problem_to_json(kind); }, problem)};
 }
-
-Outcome run_generate(const GenerateOptions& options) {
-  const ArithmeticScope arithmetic;
-  if (options.name != "list") {
-    return {std::visit([](const auto& problem) { return problem_to_json(problem); }, generate_problem(options))};
-  }
-  Outcome outcome{new_result("generate")};
-  const std::vector<Recipe> recipes = all_recipes();
-  outcome.result.set("problems", json_array(recipes.size(), [&](std::size_t i) {
-                       return Json::object({{"name", recipes[i].name}, {"description", recipes[i].description}});
-                     }));
-  return outcome;
-}
-
-}  // namespace couplet
-
-namespace couplet::app {
-namespace {
-
-class GenerateCommand final : public Command {
- public:
-  GenerateCommand()
-      : Command({.name = "generate",
-                 .summary = "Write a seeded or a well-known problem",
-                 .example = "couplet generate distance-sparse --states 20 --seed 7"}) {
-    bind({Form::operand, "name", "NAME",
-          "csbm-uniform, csbm-gaussian, block-chain, biased-walks, wheels, bridge-SHAPE or distance-SHAPE; list shows "
-          "them all"},
-         options_.name);
-    value("seed", "N", "Seed of a random shape (default 0)", options_.seed);
-    value("states", "S", "States (default 4, or as published)", options_.states);
-    value("other-states", "M", "States of the second chain, or columns of a static kernel", options_.other_states);
-    value("interior-times", "N", "Interior times of a Markov reference (default 2, or 10 for CSBM)",
-          options_.interior_times);
-    value("successors", "K", "The most successors of a state in a sparse chain (default 2)", options_.successors);
-    value("alpha", "A", "CSBM's alpha (default 0.01 for uniform, 0.05 for Gaussian)", options_.alpha);
-    value("repeat", "R", "CSBM's steps between two times (default 10)", options_.repeat);
-    value("epsilon", "E", "Epsilon of a cost", options_.epsilon);
-    value("discount", "G", "Discount of a distance", options_.discount);
-    value("blocks", "B", "Copies in block-chain (default 5)", options_.blocks);
-    value("down", "P", "Probability that a walk steps down", options_.down);
-    takes_execution_settings();
-  }
-
- private:
-  Outcome solve() override { return run_generate(options_); }
-
-  GenerateOptions options_;
-};
 
 }  // namespace
 
-std::unique_ptr<Command> generate_command() { return std::make_unique<GenerateCommand>(); }
+void generate_command(app::Command& command) {
+  auto& settings = command.make<Settings>();
+  command.bind(
+      {app::Form::operand, "name", "NAME",
+       "csbm-uniform, csbm-gaussian, block-chain, biased-walks, wheels, bridge-SHAPE or distance-SHAPE; list shows "
+       "them all"},
+      settings.name);
+  const auto count = [&](const char* name, const char* placeholder, const char* help) {
+    command.add({app::Form::value, name, placeholder, help, [&settings, name](const Json& argument) {
+                   settings.given[name] = app::whole_number(argument, 0, UINT64_MAX);
+                 }});
+  };
+  const auto number = [&](const char* name, const char* placeholder, const char* help) {
+    command.add({app::Form::value, name, placeholder, help,
+                 [&settings, name](const Json& argument) { app::convert(argument, settings.given[name]); }});
+  };
+  count("seed", "N", "Seed of a random shape (default 0)");
+  count("states", "S", "States (default 4, or as published)");
+  count("other-states", "M", "States of the second chain, or columns of a static kernel");
+  count("interior-times", "N", "Interior times of a Markov reference (default 2, or 10 for CSBM)");
+  count("successors", "K", "The most successors of a state in a sparse chain (default 2)");
+  number("alpha", "A", "CSBM's alpha (default 0.01 for uniform, 0.05 for Gaussian)");
+  count("repeat", "R", "CSBM's steps between two times (default 10)");
+  number("epsilon", "E", "Epsilon of a cost");
+  number("discount", "G", "Discount of a distance");
+  count("blocks", "B", "Copies in block-chain (default 5)");
+  number("down", "P", "Probability that a walk steps down");
+  command.solve = [&] { return generate(settings); };
+}
 
-}  // namespace couplet::app
+}  // namespace couplet

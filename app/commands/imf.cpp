@@ -1,37 +1,33 @@
-#include "app/commands/imf.hpp"
-
 #include <fmt/format.h>
 
 #include "app/commands/bridge.hpp"
-#include "app/commands/table.hpp"
+#include "app/commands/command.hpp"
+#include "app/commands/run.hpp"
 #include "proofs-check/certificates/imf.hpp"
-#include "proofs-check/claims/imf/rates.hpp"
-#include "proofs-check/claims/overrides.hpp"
+#include "proofs-check/claims/imf/claims.hpp"
 #include "src/base/arithmetic_scope.hpp"
 #include "src/base/errors.hpp"
 
 namespace couplet {
 namespace {
 
-Json coupling_json(const Matrix<Real>& coupling, int digits) {
-  return enclosure_rows(coupling.rows(), coupling.columns(), digits,
-                        [&](std::size_t i, std::size_t j) { return coupling(i, j); });
+Json matrix_json(const Matrix<Real>& matrix, int digits) {
+  return enclosure_rows(matrix.rows(), matrix.columns(), digits, std::cref(matrix));
 }
 
 /// It frees the iterate's checks as it goes.
-Json iterate_json(ImfAudit& run, const ImfIterate& iterate, const std::vector<imf::ImfClaim>& claims, Json bounds,
-                  int digits) {
+Json iterate_json(ImfAudit& run, const ImfIterate& iterate, const std::vector<Claim>& claims, Json bounds, int digits) {
   Json node = divergences_json(iterate, [&](const Real& x) { return print_outward(x, digits); });
   node.set("bounds", std::move(bounds));
-  if (iterate.coupling) node.set("coupling", coupling_json(*iterate.coupling, digits));
+  if (iterate.coupling) node.set("coupling", matrix_json(*iterate.coupling, digits));
   if (!iterate.transitions.empty()) {
-    node.set("transitions", json_array(iterate.transitions.size(),
-                                       [&](std::size_t n) { return coupling_json(iterate.transitions[n], digits); }));
+    node.set("transitions",
+             json_list(iterate.transitions, [&](const Matrix<Real>& step) { return matrix_json(step, digits); }));
   }
   if (iterate.k == run.checks.size()) return node;
   Json::Array checks;
   for (std::size_t c = 0; c < claims.size(); ++c) {
-    for (const Check& check : run.checks[iterate.k][c]) checks.push_back(to_json(check, claims[c].statement.id));
+    for (const Check& check : run.checks[iterate.k][c]) checks.push_back(to_json(check, claims[c].id));
   }
   run.checks[iterate.k].clear();
   node.set("checks", std::move(checks));
@@ -49,11 +45,11 @@ Json sharp_rate_json(const imf::SharpRate& rate, const Rational& tolerance, int 
 }
 
 /// The claims about the sharp rate are checked if it is asked for, or if one of their constants is changed.
-std::vector<imf::ImfClaim> claims_to_check(const ImfOptions& options, const ConstantOverrides& constants) {
-  std::vector<imf::ImfClaim> claims = with_constants(imf::all_claims(), constants);
+std::vector<Claim> claims_to_check(const ImfOptions& options, const ConstantOverrides& constants) {
+  std::vector<Claim> claims = with_constants(imf::all_claims(), constants);
   const auto local = claims.begin() + std::ssize(imf::global_claims());
-  const auto is_changed = [](const imf::ImfClaim& claim) { return claim.statement.is_changed(); };
-  if (!options.sharp_rate && std::none_of(local, claims.end(), is_changed)) claims.erase(local, claims.end());
+  if (!options.sharp_rate && std::ranges::none_of(local, claims.end(), &Claim::is_changed))
+    claims.erase(local, claims.end());
   return claims;
 }
 
@@ -61,10 +57,10 @@ std::vector<imf::ImfClaim> claims_to_check(const ImfOptions& options, const Cons
 
 Outcome run_imf(const BridgeProblem& problem, const ImfOptions& options, const CommonOptions& common) {
   const ArithmeticScope arithmetic;
-  require_known_constants(common.constants, statements_of(imf::all_claims()));
+  require_known_constants(common.constants, imf::all_claims());
   require_interior_time(problem);
   const int digits = common.digits;
-  const std::vector<imf::ImfClaim> claims = claims_to_check(options, common.constants);
+  const std::vector<Claim> claims = claims_to_check(options, common.constants);
   ImfAudit run = audit_imf(problem, options, digits, claims);
 
   // What was certified is written out even after an interruption.
@@ -82,8 +78,8 @@ Outcome run_imf(const BridgeProblem& problem, const ImfOptions& options, const C
     result.set("stall",
                Json::object({{"k", run.stall->k}, {"proved", run.stall->is_proved}, {"reason", run.stall->reason}}));
   }
-  result.set("optimum", coupling_json(run.optimum, digits));
-  result.set("last_coupling", coupling_json(run.last_coupling, digits));
+  result.set("optimum", matrix_json(run.optimum, digits));
+  result.set("last_coupling", matrix_json(run.last_coupling, digits));
   Json::Array iterates = bounds_json(run, digits, common.constants);
   parallel_for(iterates.size(), 200'000, [&](std::size_t k) {
     iterates[k] = iterate_json(run, run.iterates[k], claims, std::move(iterates[k]), digits);
@@ -104,46 +100,26 @@ Outcome run_imf(const BridgeProblem& problem, const ImfOptions& options, const C
   return outcome;
 }
 
+void imf_command(app::Command& command) {
+  auto& options = command.make<ImfOptions>();
+  command.takes_problem();
+  command.value("iterations", "K", "Iterations (default 20, or 2 with " + setting("exact") + ")", options.iterations);
+  command.flag("exact", "Iterate in exact rationals", options.exact);
+  command.flag("iterates", "Also give every iterate's coupling and transition matrices", options.iterates);
+  command.flag("sharp-rate", "Also enclose the limit rate, and prove a rate for every iteration of this run",
+               options.sharp_rate);
+  command.add({app::Form::value, "tolerance", "T",
+               "Count the iterations that bring the divergence to T, by the sharp rate (default 1e-20)",
+               [&](const Json& argument) {
+                 app::convert(argument, options.tolerance);
+                 options.sharp_rate = true;
+               }});
+  command.takes_constants();
+  command.takes_digits();
+  command.offers_certificate();
+  command.offers_report();
+  command.offers_arrays();
+  command.solve = [&] { return run_imf(command.bridge_problem(), options, command.common()); };
+}
+
 }  // namespace couplet
-
-namespace couplet::app {
-namespace {
-
-class ImfCommand final : public Command {
- public:
-  ImfCommand()
-      : Command({.name = "imf",
-                 .summary = "Run Iterative Markovian Fitting, and check every claim on every iterate",
-                 .example = "couplet imf docs/examples/two-state-bridge.json --iterations 5"}) {
-    takes_problem();
-    value("iterations", "K", "Iterations (default 20, or 2 with " + setting("exact") + ")", options_.iterations);
-    flag("exact", "Iterate in exact rationals", options_.exact);
-    flag("iterates", "Also give every iterate's coupling and transition matrices", options_.iterates);
-    flag("sharp-rate", "Also enclose the limit rate, and prove a rate for every iteration of this run",
-         options_.sharp_rate);
-    value("tolerance", "T", "Count the iterations that bring the divergence to T, by the sharp rate (default 1e-20)",
-          tolerance_);
-    takes_constants();
-    takes_digits();
-    offers_certificate();
-    offers_report();
-    offers_arrays();
-    takes_execution_settings();
-  }
-
- private:
-  Outcome solve() override {
-    options_.sharp_rate = options_.sharp_rate || tolerance_;
-    options_.tolerance = tolerance_.value_or(options_.tolerance);
-    return run_imf(bridge_problem(), options_, common());
-  }
-
-  ImfOptions options_;
-  std::optional<Rational> tolerance_;
-};
-
-}  // namespace
-
-std::unique_ptr<Command> imf_command() { return std::make_unique<ImfCommand>(); }
-
-}  // namespace couplet::app

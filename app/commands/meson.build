@@ -7,6 +7,7 @@ library_sources += files(
   'distance.cpp',
   'generate.cpp',
   'imf.cpp',
+  'imf_rates.cpp',
   'interruption.cpp',
   'somcot.cpp',
   'table.cpp',

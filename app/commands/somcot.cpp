@@ -1,16 +1,14 @@
-#include "app/commands/somcot.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "app/commands/distance.hpp"
-#include "app/commands/table.hpp"
+#include "app/commands/command.hpp"
+#include "app/commands/run.hpp"
 #include "proofs-check/claims/ledger.hpp"
-#include "proofs-check/claims/overrides.hpp"
 #include "proofs-check/claims/somcot/claims.hpp"
 #include "src/base/arithmetic_scope.hpp"
 #include "src/base/errors.hpp"
+#include "src/distance/confidence.hpp"
 #include "src/formats/samples.hpp"
 #include "src/numeric/precision.hpp"
 
@@ -23,60 +21,28 @@ using somcot::kY;
 /// The last point and its JSON take about this much for each entry.
 constexpr double kBytesPerWrittenEntry = 600;
 
-/// What the claims say at one place.
-struct Findings {
-  struct Finding {
-    Statement claim;
-    std::vector<Check> checks;
-    bool is_listed = true;  ///< or it counts only towards the claim's verdict
-  };
-  std::string place;
-  std::vector<Finding> claims{};
+/// The checks of each claim at one place.
+using Findings = std::vector<std::vector<Check>>;
 
-  template <class View>
-  void add(const Claim<View>& claim, const View& view) {
-    claims.push_back({claim.statement, claim.check(view)});
+/// Enters them in the ledger, and lists them.
+Json enter(const Findings& findings, const std::vector<Claim>& claims, const std::string& place, Ledger& ledger) {
+  Json::Array nodes;
+  for (std::size_t c = 0; c < claims.size(); ++c) {
+    ledger.record(claims[c], findings[c], place);
+    for (const Check& check : findings[c]) nodes.push_back(to_json(check, claims[c].id));
+    if (findings[c].empty() && claims[c].is_about<somcot::RegretView>())
+      ledger.record(claims[c], {not_applicable("regrets", "the true iterates are enclosed")}, place);
   }
-
-  [[nodiscard]] bool is_decided() const { return std::ranges::none_of(claims, needs_more_bits, &Finding::checks); }
-
-  /// Enters them in the ledger, and lists the checks.
-  Json::Array enter(Ledger& ledger) const {
-    Json::Array nodes;
-    for (const auto& [claim, checks, is_listed] : claims) {
-      ledger.record(claim, checks, place);
-      if (!is_listed) continue;
-      for (const Check& check : checks) nodes.push_back(to_json(check, claim.id));
-    }
-    return nodes;
-  }
-};
-
-std::vector<Findings> check_specimens(const somcot::Instance& instance) {
-  std::vector<Findings> findings;
-  for (const auto& [name, view] : somcot::proposition1_specimens(instance)) {
-    findings.emplace_back(Findings{name}).add(somcot::proposition1(), view);
-  }
-  return findings;
+  return nodes;
 }
 
-Findings check_claims(const somcot::CheckpointView& view, const ConstantOverrides& constants) {
-  const auto changed = [&](auto claim) {
-    claim.statement.override_constants(constants);
-    return claim;
-  };
-  Findings findings{fmt::format("k = {}", view.rounds)};
-  for (const auto& claim : somcot::point_claims()) findings.add(changed(claim), view.average.value());
-  const auto regret = changed(somcot::regret());
-  if (const auto plays = regret_view(view)) {
-    findings.add(regret, *plays);
-  } else {
-    findings.claims.push_back({regret.statement, {not_applicable("regrets", "the true iterates are enclosed")}, false});
+Json::Array check_specimens(const somcot::Instance& instance, Ledger& ledger) {
+  const Claim claim = somcot::proposition1();
+  Json::Array nodes;
+  for (const auto& [name, view] : somcot::proposition1_specimens(instance)) {
+    nodes.push_back(Json::object({{"name", name}, {"checks", enter({claim.check(view)}, {claim}, name, ledger)}}));
   }
-  const auto theorem1 = changed(somcot::theorem1());
-  const auto end = run_view(view);
-  findings.claims.push_back({theorem1.statement, end ? theorem1.check(*end) : std::vector<Check>()});
-  return findings;
+  return nodes;
 }
 
 /// A rational of a run has no meaning of its own, so only a short one is written out.
@@ -131,7 +97,8 @@ Json table_json(const somcot::AverageTable& table, std::span<const std::size_t> 
 
 Outcome run_somcot(const DistanceProblem& problem, const SomcotOptions& options, const CommonOptions& common) {
   const ArithmeticScope arithmetic;
-  require_known_constants(common.constants, somcot::statements());
+  const std::vector<Claim> claims = with_constants(somcot::all_claims(), common.constants);
+  require_known_constants(common.constants, claims);
   const int digits = common.digits;
   const somcot::Instance instance(problem, digits);
   const somcot::RunPlan plan = plan_of(instance, options);
@@ -143,13 +110,15 @@ Outcome run_somcot(const DistanceProblem& problem, const SomcotOptions& options,
                    bytes_to_run(instance, plan, 0) + entries * (kBytesPerWrittenEntry + 6 * digits),
                    setting("iterates"));
   }
-  const std::vector<Findings> specimens = options.claims ? check_specimens(instance) : std::vector<Findings>();
+  Ledger ledger;
+  Json::Array specimens = options.claims ? check_specimens(instance, ledger) : Json::Array();
   std::vector<Findings> findings;
   SomcotRun run = solve_somcot(instance, options, [&](const somcot::CheckpointView& view) {
     if (!options.claims) return true;
-    Findings found = check_claims(view, common.constants);
+    Findings found;
+    for (const Claim& claim : claims) found.push_back(claim.worded(sides_at(view, claim)));
     findings.resize(view.index);
-    return findings.emplace_back(std::move(found)).is_decided();
+    return std::ranges::none_of(findings.emplace_back(std::move(found)), needs_more_bits);
   });
   if (!options.iterates) run.last.reset();
 
@@ -173,14 +142,10 @@ Outcome run_somcot(const DistanceProblem& problem, const SomcotOptions& options,
   result.set("estimate", printed(run.checkpoints.back().estimate, digits));
   result.set("estimate_of", options.certify_iterates ? "true iterates" : "computed average");
   if (run.distance) result.set("distance", printed(*run.distance, digits));
-  Ledger ledger;
-  Json::Array listed;
-  for (const Findings& specimen : specimens) {
-    listed.push_back(Json::object({{"name", specimen.place}, {"checks", specimen.enter(ledger)}}));
-  }
   result.set("checkpoints", json_array(run.checkpoints.size(), [&](std::size_t i) {
                Json node = checkpoint_json(run.checkpoints[i], digits);
-               if (options.claims) node.set("checks", findings[i].enter(ledger));
+               const std::string place = fmt::format("k = {}", run.checkpoints[i].k);
+               if (options.claims) node.set("checks", enter(findings[i], claims, place, ledger));
                return node;
              }));
   for (const Ledger::Entry& entry : ledger.entries()) {
@@ -188,7 +153,7 @@ Outcome run_somcot(const DistanceProblem& problem, const SomcotOptions& options,
       continue;
     result.set("error_bound", printed(entry.worst.value().right * instance.cost_scale(), digits));
   }
-  if (!listed.empty()) result.set("specimens", std::move(listed));
+  if (!specimens.empty()) result.set("specimens", std::move(specimens));
   if (options.iterates) {
     for (const somcot::AverageTable& table : run.last.value().tables()) {
       result.set(table.key, table_json(table, table.sizes, 0, digits));
@@ -198,60 +163,37 @@ Outcome run_somcot(const DistanceProblem& problem, const SomcotOptions& options,
   return outcome;
 }
 
+void somcot_command(app::Command& command) {
+  auto& options = command.make<SomcotOptions>();
+  auto& samples_file = command.make<std::string>();
+  command.takes_problem();
+  command.value("iterations", "K",
+                "Rounds (default: all given samples, else 10000, or 200 with " + setting("certify-iterates") + ")",
+                options.iterations);
+  command.value("seed", "N", "Seed of the samples (default 0)", options.seed);
+  command.takes_samples("Take the samples from a table with columns x,x_next,y,y_next", options.samples);
+  command.output_file("write-samples", "Write the samples of this run as such a table", samples_file);
+  command.value("steps", "SCHEDULE",
+                "theorem (default) or decaying, then any settings, as in decaying,eta=2,decay=0.01", options.steps);
+  command.value("batch", "B", "Samples a round (default 1)", options.batch);
+  command.value("delta", "P", "The confidence interval, or Theorem 1, may fail with this probability (default 0.05)",
+                options.delta);
+  command.value("checkpoints", "LIST", "Rounds to check beside the last (default 1,10,100,...)", options.checkpoints);
+  command.flag("certify-iterates", "Enclose the true iterates, and check the regret bounds", options.certify_iterates);
+  command.flag("iterates", "Also give the averaged variables", options.iterates);
+  command.add({app::Form::flag, "no-claims", "", "Only run the algorithm: no claims and no confidence interval",
+               [&](const Json& argument) {
+                 app::convert(argument, options.claims);
+                 options.claims = !options.claims;
+               }});
+  command.takes_constants();
+  command.takes_digits();
+  command.offers_report();
+  command.solve = [&] {
+    const DistanceProblem& chains = command.distance_problem();
+    if (!samples_file.empty()) write_occupancy_samples(samples_file, somcot_samples(chains, options), chains);
+    return run_somcot(chains, options, command.common());
+  };
+}
+
 }  // namespace couplet
-
-namespace couplet::app {
-namespace {
-
-class SomcotCommand final : public Command {
- public:
-  SomcotCommand()
-      : Command({.name = "somcot",
-                 .summary = "Run SOMCOT, and check every claim at checkpoints",
-                 .example = "couplet somcot docs/examples/two-chains.json --iterations 1000 --seed 7"}) {
-    takes_problem();
-    value("iterations", "K",
-          "Rounds (default: all given samples, else 10000, or 200 with " + setting("certify-iterates") + ")",
-          options_.iterations);
-    value("seed", "N", "Seed of the samples (default 0)", options_.seed);
-    value("occupancy-samples", "FILE", "Take the samples from a table with columns x,x_next,y,y_next", samples_);
-    output_file("write-samples", "Write the samples of this run as such a table", written_samples_file_);
-    value("steps", "SCHEDULE", "theorem (default) or decaying, then any settings, as in decaying,eta=2,decay=0.01",
-          options_.steps);
-    value("batch", "B", "Samples a round (default 1)", options_.batch);
-    value("delta", "P", "The confidence interval, or Theorem 1, may fail with this probability (default 0.05)",
-          options_.delta);
-    value("checkpoints", "LIST", "Rounds to check beside the last (default 1,10,100,...)", options_.checkpoints);
-    flag("certify-iterates", "Enclose the true iterates, and check the regret bounds", options_.certify_iterates);
-    flag("iterates", "Also give the averaged variables", options_.iterates);
-    flag("no-claims", "Only run the algorithm: no claims and no confidence interval", no_claims_);
-    takes_constants();
-    takes_digits();
-    offers_report();
-    takes_execution_settings();
-  }
-
- private:
-  void read_inputs() override {
-    if (!samples_.is_null()) options_.samples = read_occupancy_samples(samples_, distance_problem(), &adjustments());
-  }
-
-  Outcome solve() override {
-    options_.claims = !no_claims_;
-    const DistanceProblem& chains = distance_problem();
-    if (!written_samples_file_.empty())
-      write_occupancy_samples(written_samples_file_, somcot_samples(chains, options_), chains);
-    return run_somcot(chains, options_, common());
-  }
-
-  SomcotOptions options_;
-  Json samples_;
-  std::string written_samples_file_;
-  bool no_claims_ = false;
-};
-
-}  // namespace
-
-std::unique_ptr<Command> somcot_command() { return std::make_unique<SomcotCommand>(); }
-
-}  // namespace couplet::app

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "app/commands/command.hpp"
 #include "app/commands/interruption.hpp"
-#include "app/commands/table.hpp"
 #include "app/python/bindings.hpp"
 #include "app/python/conversion.hpp"
 #include "app/report/short_number.hpp"
@@ -21,19 +21,20 @@ namespace {
 py::list describe_commands() {
   const ExecutionScope scope(spelling_keywords());
   py::list commands;
-  for (const auto& command : all_commands()) {
+  for (const Description& about : all_commands()) {
+    const Command command(about.name);
     py::list parameters;
-    for (const Parameter& parameter : command->description().parameters) {
+    for (const Parameter& parameter : command.parameters()) {
       parameters.append(py::make_tuple(setting(parameter.name), parameter.help, parameter.is_operand(),
-                                       parameter.form == Parameter::Form::operand));
+                                       parameter.form == Form::operand));
     }
-    commands.append(py::make_tuple(command->description().name, command->description().summary, parameters));
+    commands.append(py::make_tuple(about.name, about.summary, parameters));
   }
   return commands;
 }
 
 void set_python_arguments(Command& command, const py::dict& arguments) {
-  const std::vector<Parameter>& parameters = command.description().parameters;
+  const std::vector<Parameter>& parameters = command.parameters();
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const std::string name = setting(parameters[i].name);
     if (!arguments.contains(name)) continue;
@@ -43,7 +44,7 @@ void set_python_arguments(Command& command, const py::dict& arguments) {
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: {}", name, error.what()));
     }
-    command.set(i, std::move(argument), name);
+    parameters[i].set(std::move(argument), name);
   }
 }
 
@@ -75,17 +76,17 @@ void pass_on_interruption(Command& command) {
 py::tuple call(const std::string& name, const py::dict& arguments) {
   const ArithmeticScope arithmetic;
   const ExecutionScope scope(spelling_keywords());
-  const std::unique_ptr<Command> command = command_named(name);
+  Command command(name);
   Outcome outcome;
   try {
-    set_python_arguments(*command, arguments);
-    outcome = run_without_the_lock(*command);
+    set_python_arguments(command, arguments);
+    outcome = run_without_the_lock(command);
   } catch (const InputError& error) {
     outcome = {.result = {}, .status = Status::bad_input, .message = error.what()};
   } catch (const LimitError& error) {
     outcome = {.result = {}, .status = Status::undecided, .message = error.what()};
   }
-  pass_on_interruption(*command);
+  pass_on_interruption(command);
   return py::make_tuple(static_cast<int>(outcome.status), printable(outcome.message), to_python(outcome.result),
                         outcome.result.is_null() ? "" : to_text(outcome.result));
 }

@@ -1,7 +1,7 @@
 // What falsify, the strategies and to_numpy need of the library.
 #include <pybind11/stl.h>
 
-#include "app/commands/arguments.hpp"
+#include "app/commands/command.hpp"
 #include "app/python/bindings.hpp"
 #include "app/python/conversion.hpp"
 #include "proofs-check/search/falsify.hpp"
@@ -173,7 +173,7 @@ py::dict floats_of(const DistanceProblem& problem) {
 py::dict problem_in_floats(py::handle source) {
   const ArithmeticScope arithmetic;
   const ExecutionScope scope(spelling_keywords());
-  const auto [root, origin] = Input(from_python(source)).take("problem");
+  const auto [root, origin] = document_in(from_python(source), "problem");
   return std::visit([](const auto& problem) { return floats_of(problem); }, read_problem(root, origin));
 }
 

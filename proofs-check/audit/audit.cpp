@@ -54,7 +54,7 @@ class Stages {
     if (!merges_) std::ranges::for_each(options.files, [&](const AuditFile& file) { read_input(file); });
     if (!options.failures.empty()) make_folder(options.failures);
     if (!inputs_.empty()) return;
-    for (const AnyClaim& claim : selection_.claims) run_.claims.list(claim.statement);
+    for (const Claim& claim : selection_.claims) run_.claims.list(claim);
   }
 
   AuditRun run() && {
@@ -80,21 +80,21 @@ class Stages {
   /// A witness's constants give way to the selection's.
   void read_input(const AuditFile& file) {
     Input& input = inputs_.emplace_back(Input{file.origin.name, {}});
-    std::function<bool(const Statement&)> is_about_it;
+    std::function<bool(const Claim&)> is_about_it;
     if (file.root.find("claim") != nullptr) {
-      Statement& own = input.content.emplace<Witness>(read_witness(file.root, file.origin)).claim.statement;
+      Claim& own = input.content.emplace<Witness>(read_witness(file.root, file.origin)).claim;
       own.override_constants(selection_.constants);
-      is_about_it = [&own](const Statement& claim) { return claim.id == own.id; };
+      is_about_it = [&own](const Claim& claim) { return claim.id == own.id; };
     } else {
       const Problem& problem = input.content.emplace<Problem>(read_problem(file.root, file.origin));
       for (const std::string& change : std::visit([](const auto& kind) { return kind.adjustments; }, problem)) {
         run_.adjustments.push_back(input.name + ": " + change);
       }
-      is_about_it = [&problem](const Statement& claim) {
-        return std::holds_alternative<BridgeProblem>(problem) == (claim.about == About::imf_iteration);
+      is_about_it = [&problem](const Claim& claim) {
+        return std::holds_alternative<BridgeProblem>(problem) == claim.is_about<imf::IterationView>();
       };
     }
-    if (std::ranges::any_of(selection_.claims, is_about_it, &AnyClaim::statement)) return;
+    if (std::ranges::any_of(selection_.claims, is_about_it)) return;
     formats::refuse(input.name, "none of the claims asked for is about it; change {} or {}", setting("claim"),
                     setting("constant"));
   }
@@ -114,7 +114,8 @@ class Stages {
 
   void audit_problem(const BridgeProblem& problem, const std::string& name) {
     require_interior_time(problem);
-    const ImfAudit imf = audit_imf_trial({problem, kImfIterations}, selection_.claims, digits_);
+    const ImfAudit imf =
+        audit_imf(problem, {.iterations = kImfIterations}, digits_, claims_about(ImfTrial(), selection_.claims));
     run_.claims.add(imf.ledger, name);
     run_.problems.push_back({name, imf});
     if (!imf.stopped.empty()) throw LimitError(name + ": " + imf.stopped);
@@ -125,10 +126,10 @@ class Stages {
     if (!problem.x.has_kernel() || !problem.y.has_kernel()) {
       throw InputError("the claims need both kernels; give each chain its \"transition\"");
     }
-    std::vector<AnyClaim> of_regrets;
-    std::vector<AnyClaim> others;
-    for (const AnyClaim& claim : selection_.claims) {
-      (claim.statement.about == About::somcot_regrets ? of_regrets : others).push_back(claim);
+    std::vector<Claim> of_regrets;
+    std::vector<Claim> others;
+    for (const Claim& claim : selection_.claims) {
+      (claim.is_about<somcot::RegretView>() ? of_regrets : others).push_back(claim);
     }
     run_.claims.add(examine(RunTrial{problem, kRoundsInDoubles, seed_, "theorem", false}, others, digits_), name);
     run_.claims.add(examine(RunTrial{problem, kRoundsEnclosed, seed_}, of_regrets, digits_), name);
@@ -136,12 +137,12 @@ class Stages {
   }
 
   void reproduce_errata() {
-    for (const Erratum& erratum : selection_.errata) {
-      const auto evidence = erratum.evidence != nullptr ? std::optional(erratum.evidence(digits_)) : std::nullopt;
-      run_.errata.push_back({erratum, evidence});
-      if (!evidence) continue;
-      for (const Witness& witness : evidence->witnesses) keep(witness, true);
-      if (!evidence->is_reproduced) run_.surprise = fmt::format("{} did not come out as recorded", erratum.id);
+    for (Erratum erratum : selection_.errata) {
+      if (erratum.reproduce != nullptr) erratum.evidence = erratum.reproduce(digits_);
+      run_.errata.push_back(erratum);
+      if (!erratum.evidence) continue;
+      for (const Witness& witness : erratum.evidence->witnesses) keep(witness, true);
+      if (!erratum.evidence->is_reproduced) run_.surprise = fmt::format("{} did not come out as recorded", erratum.id);
     }
   }
 
@@ -178,20 +179,20 @@ class Stages {
   }
 
   void measure_rate() {
-    for (const AnyClaim& claim : selection_.claims) {
-      if (claim.statement.about != About::somcot_run) continue;
+    for (const Claim& claim : selection_.claims) {
+      if (!claim.is_about<somcot::RunView>()) continue;
       run_.convergence = measure_convergence(claim, seed_, digits_);
       run_.claims.add(run_.convergence->ledger, "the quantile over seeds");
     }
   }
 
-  void keep(const Witness& witness, bool saves) {
-    std::string file;
+  void keep(Witness witness, bool saves) {
     if (saves && !options_.failures.empty()) {
-      file = (std::filesystem::path(options_.failures) / (witness.name() + ".json")).string();
+      const std::string file = (std::filesystem::path(options_.failures) / (witness.name() + ".json")).string();
       write_file(file, to_json_text(to_json(witness)));
+      witness.file = file;
     }
-    run_.witnesses.push_back({witness, std::move(file)});
+    run_.witnesses.push_back(std::move(witness));
   }
 
   const AuditOptions& options_;

@@ -1,7 +1,11 @@
 #include "proofs-check/audit/cases.hpp"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
+#include <algorithm>
+
+#include "proofs-check/claims/claim.hpp"
 #include "proofs-check/search/spaces.hpp"
 #include "src/base/errors.hpp"
 #include "src/base/execution.hpp"
@@ -26,6 +30,29 @@ somcot::Dual random_dual(const DistanceProblem& problem, Random& random) {
 
 }  // namespace
 
+Selection::Selection(std::vector<std::string> asked_patterns, ConstantOverrides asked_constants)
+    : patterns(std::move(asked_patterns)), constants(std::move(asked_constants)) {
+  std::ranges::sort(patterns);
+  patterns.erase(std::ranges::unique(patterns).begin(), patterns.end());
+  require_known_constants(constants, every_claim());
+  std::vector<std::string> known;
+  std::vector<std::string> unmatched = patterns;
+  const auto is_asked = [&](const std::string& id) {
+    const auto matches = [&](const std::string& pattern) { return fnmatch(pattern.c_str(), id.c_str(), 0) == 0; };
+    known.push_back(id);
+    std::erase_if(unmatched, matches);
+    return (patterns.empty() && constants.empty()) || std::ranges::any_of(patterns, matches);
+  };
+  for (Claim& claim : every_claim()) {
+    const bool is_changed = claim.override_constants(constants);
+    if (is_asked(claim.id) || is_changed) claims.push_back(std::move(claim));
+  }
+  for (Erratum& erratum : every_erratum()) {
+    if (is_asked(erratum.id)) errata.push_back(std::move(erratum));
+  }
+  if (!unmatched.empty()) require_known_name(setting("claim"), unmatched.front(), known);
+}
+
 Trial generated_case(std::uint64_t seed, std::uint64_t index) {
   Random random(seed, index);
   Genome genome{.plan = random.next()};
@@ -43,7 +70,7 @@ Trial generated_case(std::uint64_t seed, std::uint64_t index) {
   return PointTrial{std::move(problem), std::move(point)};
 }
 
-Ledger examine_case(std::uint64_t seed, std::uint64_t index, std::span<const AnyClaim> claims, int digits) {
+Ledger examine_case(std::uint64_t seed, std::uint64_t index, std::span<const Claim> claims, int digits) {
   const Trial trial = generated_case(seed, index);
   try {
     return examine(trial, claims, digits);
@@ -51,14 +78,12 @@ Ledger examine_case(std::uint64_t seed, std::uint64_t index, std::span<const Any
     throw;
   } catch (const LimitError& error) {
     Ledger ledger;
-    for (const AnyClaim& claim : claims) {
-      if (concerns(claim.statement, trial)) ledger.record(claim.statement, {{.name = error.what()}}, "");
-    }
+    for (const Claim& claim : claims_about(trial, claims)) ledger.record(claim, {{.name = error.what()}}, "");
     return ledger;
   }
 }
 
-void CaseLedger::list(const Statement& claim) {
+void CaseLedger::list(const Claim& claim) {
   ledger.record(claim, {}, "");
   counts.try_emplace(claim.id);
 }
@@ -81,7 +106,7 @@ void CaseLedger::add_case(const Ledger& trial, std::uint64_t index) {
   add(trial, fmt::format("case {}", index), index);
 }
 
-void CaseLedger::add_cases(std::uint64_t seed, std::uint64_t cases, Shard shard, std::span<const AnyClaim> claims,
+void CaseLedger::add_cases(std::uint64_t seed, std::uint64_t cases, Shard shard, std::span<const Claim> claims,
                            int digits, std::uint64_t& done) {
   const std::uint64_t first = shard.index % shard.count;
   const std::uint64_t total = cases > first ? (cases - first - 1) / shard.count + 1 : 0;
@@ -97,10 +122,10 @@ void CaseLedger::add_cases(std::uint64_t seed, std::uint64_t cases, Shard shard,
   }
 }
 
-std::vector<Witness> CaseLedger::failed_cases(std::uint64_t seed, std::span<const AnyClaim> claims, int digits) const {
+std::vector<Witness> CaseLedger::failed_cases(std::uint64_t seed, std::span<const Claim> claims, int digits) const {
   std::vector<Witness> witnesses;
-  for (const AnyClaim& claim : claims) {
-    const std::string& id = claim.statement.id;
+  for (const Claim& claim : claims) {
+    const std::string& id = claim.id;
     const auto entry = std::ranges::find(ledger.entries(), id, [](const Ledger::Entry& e) { return e.claim.id; });
     if (ledger.verdict(id) > Verdict::exceeded || !counts.at(id).worst_case) continue;
     const Witness found{id, claim, generated_case(seed, *counts.at(id).worst_case), *entry->worst, entry->place};

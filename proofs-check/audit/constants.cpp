@@ -1,7 +1,6 @@
-#include "proofs-check/audit/constants.hpp"
-
 #include <thread>
 
+#include "proofs-check/audit/audit.hpp"
 #include "proofs-check/search/search.hpp"
 #include "src/base/execution.hpp"
 
@@ -14,27 +13,22 @@ constexpr Bits kClosenessOfABracket = 20;
 constexpr Bits kClosenessWhenAsked = 64;
 
 bool is_proved(const Constant& constant) {
-  return constant.stronger == Constant::Stronger::smaller ? constant.value >= constant.proved
-                                                          : constant.value <= constant.proved;
+  return constant.stronger == Stronger::smaller ? constant.value >= constant.proved : constant.value <= constant.proved;
 }
 
 /// What is proved of one constant assumes that the others are as stated.
 bool others_are_as_stated(const Bracket& bracket) {
-  return std::ranges::all_of(bracket.claim.statement.constants,
+  return std::ranges::all_of(bracket.claim.constants,
                              [&](const Constant& own) { return &own == &bracket.searched() || !own.changed_from; });
-}
-
-/// The first of the spaces whose trials the claim is about.
-Space space_for(const Statement& claim) {
-  if (concerns(claim, ImfTrial())) return imf_space;
-  return concerns(claim, PointTrial()) ? point_space : run_space;
 }
 
 SearchRequest request_for(const Bracket& bracket, bool is_asked, std::uint64_t seed) {
   const Constant& constant = bracket.searched();
   SearchRequest request{
-      .claim = bracket.claim.statement,
-      .space = space_for(bracket.claim.statement),
+      .claim = bracket.claim,
+      .space = bracket.claim.is_about<imf::IterationView>()  ? imf_space
+               : bracket.claim.is_about<somcot::PointView>() ? point_space
+                                                             : run_space,
       .judge_of = [&](const Trial& trial, int digits) { return judge_of(bracket.claim, trial, digits); },
       .constant = bracket.constant,
       .goal = constant.proved,
@@ -57,12 +51,12 @@ SearchRequest request_for(const Bracket& bracket, bool is_asked, std::uint64_t s
 }
 
 void search_one(Bracket& bracket, bool is_asked, std::uint64_t seed, int digits) {
-  if (bracket.claim.statement.is_probabilistic) return;
+  if (bracket.claim.is_probabilistic) return;
   SearchResult found = search(request_for(bracket, is_asked, seed));
   bracket.evaluations = found.evaluations;
   if (!found.best) return;
-  AnyClaim refuted = bracket.claim;
-  Constant& changed = refuted.statement.constants[bracket.constant];
+  Claim refuted = bracket.claim;
+  Constant& changed = refuted.constants[bracket.constant];
   changed.change_to(found.best->value);
   bracket.witness = certified({bracket.name(), refuted, std::move(found.best->trial)}, digits);
   bracket.contradicts_proof = bracket.witness && is_proved(changed) && others_are_as_stated(bracket);
@@ -73,8 +67,8 @@ void search_one(Bracket& bracket, bool is_asked, std::uint64_t seed, int digits)
 std::vector<Bracket> search_constants(const Selection& selection, std::uint64_t seed, int digits) {
   const bool is_asked = !selection.constants.empty();
   std::vector<Bracket> brackets;
-  for (const AnyClaim& claim : selection.claims) {
-    for (std::size_t i = 0; i < claim.statement.constants.size(); ++i) {
+  for (const Claim& claim : selection.claims) {
+    for (std::size_t i = 0; i < claim.constants.size(); ++i) {
       const Bracket bracket{claim, i};
       if (!is_asked || selection.constants.contains(bracket.name())) brackets.push_back(bracket);
     }
@@ -92,8 +86,7 @@ std::vector<Bracket> search_constants(const Selection& selection, std::uint64_t 
       const ExecutionScope scope(quiet);
       search_one(brackets[i], is_asked, seed, digits);
     });
-  } catch (const Interrupted&) {
-    return brackets;
+  } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the best so far stands
   }
   return brackets;
 }

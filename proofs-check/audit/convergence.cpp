@@ -1,10 +1,9 @@
-#include "proofs-check/audit/convergence.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
+#include "proofs-check/audit/audit.hpp"
 #include "src/base/random.hpp"
 #include "src/numeric/precision.hpp"
 
@@ -55,17 +54,16 @@ Interval fitted_exponent(const std::vector<Convergence::Row>& rows, int digits) 
 
 }  // namespace
 
-Convergence measure_convergence(const AnyClaim& theorem, std::uint64_t seed, int digits) {
+Convergence measure_convergence(const Claim& theorem, std::uint64_t seed, int digits) {
   Convergence found{measured_instance(), kSeeds, fraction(kSeedsAboveQuantile, kSeeds)};
   const somcot::Instance instance(found.instance);
-  const auto& sides = std::get<Claim<somcot::RunView>>(theorem.stated).sides;
   Random seeds(seed, UINT64_MAX);
   for (const std::uint64_t k : kRounds) {
     const std::vector<Rational> errors = sorted_errors(k, seeds);
     const Rational& quantile = errors[kSeeds - kSeedsAboveQuantile - 1];
     const std::vector<Check> checks =
-        sides({instance.shape(), instance.h(), k, found.delta, quantile}, theorem.statement);
-    found.ledger.record(theorem.statement, checks, fmt::format("k = {}", k));
+        theorem.check(somcot::RunView{instance.shape(), instance.h(), k, found.delta, quantile});
+    found.ledger.record(theorem, checks, fmt::format("k = {}", k));
     found.rows.push_back({k, sum(errors) / kSeeds, quantile, checks.front().right});
   }
   found.fitted_exponent = fitted_exponent(found.rows, digits);

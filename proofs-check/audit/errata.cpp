@@ -10,6 +10,16 @@
 namespace couplet::audit {
 namespace {
 
+void expect_true(Evidence& evidence, Check check, std::string note = {}) {
+  evidence.is_reproduced &= check.verdict == Verdict::holds || check.verdict == Verdict::consistent;
+  evidence.checks.push_back(note.empty() ? std::move(check) : noted(std::move(check), std::move(note)));
+}
+
+void expect_false(Evidence& evidence, Check check, std::string note = {}) {
+  evidence.is_reproduced &= check.verdict == Verdict::refuted;
+  evidence.checks.push_back(note.empty() ? std::move(check) : noted(std::move(check), std::move(note)));
+}
+
 /// Two states and fair marginals. Each step stays with probability `stay`, and η has `off_diagonal` off its diagonal.
 ImfTrial symmetric_trial(const Rational& stay, std::size_t interior_times, const Rational& off_diagonal) {
   const Rational half = fraction(1, 2);
@@ -18,13 +28,13 @@ ImfTrial symmetric_trial(const Rational& stay, std::size_t interior_times, const
   return {{{half, half}, {half, half}, MarkovReference{Transitions{{step}}, interior_times}, eta}};
 }
 
-Check worst_check(const Trial& trial, const AnyClaim& claim, int digits) {
+Check worst_check(const Trial& trial, const Claim& claim, int digits) {
   return examine(trial, std::span(&claim, 1), digits).entries().at(0).worst.value();
 }
 
 void add_witness(Evidence& evidence, Witness witness, int digits, std::string note) {
   witness.examine(digits);
-  evidence.expect_false(noted(witness.check, std::move(note)));
+  expect_false(evidence, witness.check, std::move(note));
   evidence.witnesses.push_back(std::move(witness));
 }
 
@@ -43,12 +53,12 @@ imf::IterationView plain_iteration(std::size_t k, int digits) {
 
 Evidence lemma4_at_the_start(int digits) {
   const ImfTrial trial = symmetric_trial(fraction(1, 2), 1, 1 / power(10, 100));
-  AnyClaim from_zero = imf::lemma4();
-  from_zero.statement.override_constants({{"imf.lemma4.first_k", 0}});
+  Claim from_zero = imf::lemma4();
+  from_zero.override_constants({{"imf.lemma4.first_k", 0}});
   Evidence evidence;
   add_witness(evidence, {"erratum.lemma4-range", from_zero, trial}, digits, "at k = 0");
-  evidence.expect_true(noted(worst_check(trial, imf::lemma4(), digits), "at k = 1"));
-  evidence.expect_true(noted(worst_check(trial, imf::theorem1(), digits), "Theorem 1, on the same instance"));
+  expect_true(evidence, worst_check(trial, imf::lemma4(), digits), "at k = 1");
+  expect_true(evidence, worst_check(trial, imf::theorem1(), digits), "Theorem 1, on the same instance");
   return evidence;
 }
 
@@ -56,9 +66,9 @@ Evidence no_interior_time(int digits) {
   const ImfTrial without = symmetric_trial(fraction(3, 4), 0, fraction(1, 10));
   const ImfTrial with_one = symmetric_trial(fraction(3, 4), 1, fraction(1, 10));
   Evidence evidence;
-  for (const imf::ImfClaim& claim : {imf::lemma2(), imf::lemma3(), imf::lemma4(), imf::theorem1()}) {
-    add_witness(evidence, {"erratum.interior-time", claim, without}, digits, claim.statement.id + " with N = 0");
-    evidence.expect_true(noted(worst_check(with_one, claim, digits), claim.statement.id + " with N = 1"));
+  for (const Claim& claim : {imf::lemma2(), imf::lemma3(), imf::lemma4(), imf::theorem1()}) {
+    add_witness(evidence, {"erratum.interior-time", claim, without}, digits, claim.id + " with N = 0");
+    expect_true(evidence, worst_check(with_one, claim, digits), claim.id + " with N = 1");
   }
   return evidence;
 }
@@ -75,10 +85,10 @@ Evidence combining_step(int /*digits*/) {
       "‖∇_B f(p_{k+1/2}) − ∇_B f(p_k)‖² = 1024; numbers that meet the premises, not those of an iterate";
   const std::string repair = "B ≤ (3/2) D + 3 B′ holds for any vectors, and m ≤ 1/32";
   Evidence evidence;
-  evidence.expect_true(noted(at_most("D ≤ A/m²", change, a / (m * m)), values));
-  evidence.expect_true(at_most("B ≤ 2D + 2B′", b, 2 * change + 2 * b_half));
-  evidence.expect_false(at_most("B + A ≤ (2/m²)(B′ + A)", b + a, 2 * (b_half + a) / (m * m)));
-  evidence.expect_true(noted(at_most("max(3/(2m²) + 1, 3) ≤ 2/m²", max(3 / (2 * m * m) + 1, 3), 2 / (m * m)), repair));
+  expect_true(evidence, at_most("D ≤ A/m²", change, a / (m * m)), values);
+  expect_true(evidence, at_most("B ≤ 2D + 2B′", b, 2 * change + 2 * b_half));
+  expect_false(evidence, at_most("B + A ≤ (2/m²)(B′ + A)", b + a, 2 * (b_half + a) / (m * m)));
+  expect_true(evidence, at_most("max(3/(2m²) + 1, 3) ≤ 2/m²", max(3 / (2 * m * m) + 1, 3), 2 / (m * m)), repair);
   return evidence;
 }
 
@@ -90,12 +100,13 @@ Evidence boundary_minimiser(int digits) {
   const Rational p = fraction(1, 2);
   const Rational projected_gradient = power((p - t[0]) - (1 - p - t[1]), 2) / 2;
   Evidence evidence;
-  evidence.expect_false(noted(at_most("(m/2)‖∇_L f(p)‖² ≤ f(p) − f(w*)", projected_gradient / 2, f(p) - f(best)),
-                              "f(w) = ‖w − (2, −1)‖²/2 on the laws of two points, m = 1, p = (1/2, 1/2), w* = (1, 0)"));
+  expect_false(evidence, at_most("(m/2)‖∇_L f(p)‖² ≤ f(p) − f(w*)", projected_gradient / 2, f(p) - f(best)),
+               "f(w) = ‖w − (2, −1)‖²/2 on the laws of two points, m = 1, p = (1/2, 1/2), w* = (1, 0)");
   const imf::IterationView view = plain_iteration(1, digits);
-  evidence.expect_true(noted(at_most("(m/2)‖∇_A f(p_k)‖² ≤ f(p_k) − f(p_{k+1/2})",
-                                     view.constants.m / 2 * view.gradient.value().enclosed.a, view.markov.decrement),
-                             "for f = KL(·‖p*) at k = 1, as imf.lemma4 checks on every instance"));
+  expect_true(evidence,
+              at_most("(m/2)‖∇_A f(p_k)‖² ≤ f(p_k) − f(p_{k+1/2})",
+                      view.constants.m / 2 * view.gradient.value().enclosed.a, view.markov.decrement),
+              "for f = KL(·‖p*) at k = 1, as imf.lemma4 checks on every instance");
   return evidence;
 }
 
@@ -104,11 +115,12 @@ Evidence sign_of_the_second_sum(int digits) {
   const imf::IterationView view = plain_iteration(0, digits);
   const std::string instance = "two states, N = 1, steps that stay with probability 3/4, η = 1/10 off the diagonal";
   Evidence evidence;
-  evidence.expect_false(noted(equal("f(p_0) = KL(p_0‖p_{1/2}) − f(p_{1/2})", view.markov.before,
-                                    view.steps->markov - view.markov.after, digits),
-                              instance));
-  evidence.expect_true(equal("f(p_0) = KL(p_0‖p_{1/2}) + f(p_{1/2})", view.markov.before,
-                             view.steps->markov + view.markov.after, digits));
+  expect_false(evidence,
+               equal("f(p_0) = KL(p_0‖p_{1/2}) − f(p_{1/2})", view.markov.before,
+                     view.steps->markov - view.markov.after, digits),
+               instance);
+  expect_true(evidence, equal("f(p_0) = KL(p_0‖p_{1/2}) + f(p_{1/2})", view.markov.before,
+                              view.steps->markov + view.markov.after, digits));
   return evidence;
 }
 
@@ -117,9 +129,9 @@ Evidence norm_of_the_hessian(int /*digits*/) {
   const auto f = [](const Rational& first, const Rational& second) { return first * first + second * second / 8; };
   const Rational norm = std::max(f(1, 0) - 2 * f(0, 0) + f(-1, 0), f(0, 1) - 2 * f(0, 0) + f(0, -1));
   Evidence evidence;
-  evidence.expect_true(noted(at_most("1 ≤ ‖Hessian‖", 1, norm), "f(w) = w_1² + w_2²/8"));
-  evidence.expect_false(noted(at_most("‖w‖²/2 ≤ f(w) − f(0) − ⟨∇f(0), w⟩", fraction(1, 2), f(0, 1) - f(0, 0)),
-                              "1-strong convexity of that f, at w = (0, 1)"));
+  expect_true(evidence, at_most("1 ≤ ‖Hessian‖", 1, norm), "f(w) = w_1² + w_2²/8");
+  expect_false(evidence, at_most("‖w‖²/2 ≤ f(w) − f(0) − ⟨∇f(0), w⟩", fraction(1, 2), f(0, 1) - f(0, 0)),
+               "1-strong convexity of that f, at w = (0, 1)");
   return evidence;
 }
 
@@ -130,27 +142,16 @@ Evidence inverted_radii(int digits) {
   const Chain y{1, {{{0, 1}}}, {{0, 1}}};
   const PointTrial trial{{x, y, RewardCost{{0, 1}, {0}}, 1 - h},
                          {somcot::joint_table({{1, 0}, {0, 0}}), {{{1, 1}, {1, 0}}}}};
-  AnyClaim inverted = somcot::lemma1();
-  inverted.statement.override_constants(
-      {{"somcot.lemma1.alpha_radius", h * h / 6}, {"somcot.lemma1.v_radius", h * h / 2}});
+  Claim inverted = somcot::lemma1();
+  inverted.override_constants({{"somcot.lemma1.alpha_radius", h * h / 6}, {"somcot.lemma1.v_radius", h * h / 2}});
   Evidence evidence;
   add_witness(evidence, {"erratum.dual-radii", inverted, trial}, digits, "with the radii h/6 and h/2");
-  evidence.expect_true(
-      noted(judge_of(somcot::lemma1(), trial, digits)(somcot::lemma1().statement).at(0), "with the radii 6/h and 2/h"));
+  expect_true(evidence, judge_of(somcot::lemma1(), trial, digits)(somcot::lemma1()).at(0),
+              "with the radii 6/h and 2/h");
   return evidence;
 }
 
 }  // namespace
-
-void Evidence::expect_true(Check check) {
-  is_reproduced = is_reproduced && (check.verdict == Verdict::holds || check.verdict == Verdict::consistent);
-  checks.push_back(std::move(check));
-}
-
-void Evidence::expect_false(Check check) {
-  is_reproduced = is_reproduced && check.verdict == Verdict::refuted;
-  checks.push_back(std::move(check));
-}
 
 std::vector<Erratum> every_erratum() {
   const auto reported = [](std::string id, std::string_view finding) {
@@ -163,7 +164,7 @@ std::vector<Erratum> every_erratum() {
        .finding = "Lemma 4 states no range and is false at k = 0. Theorem 1 uses it only for k ≥ 1, and is true",
        .status = "false as printed",
        .claims = {"imf.lemma4"},
-       .evidence = lemma4_at_the_start,
+       .reproduce = lemma4_at_the_start,
        .falsifies = true},
       {.id = "erratum.interior-time",
        .place = "arXiv 2508.02770, Lemmas 2 to 4 and Theorem 1",
@@ -171,40 +172,40 @@ std::vector<Erratum> every_erratum() {
            "Lemmas 2 to 4 and Theorem 1 need N ≥ 1, which the notation only implies: with N = 0 all four are false",
        .status = "unstated hypothesis",
        .claims = {"imf.lemma2", "imf.lemma3", "imf.lemma4", "imf.theorem1"},
-       .evidence = no_interior_time},
+       .reproduce = no_interior_time},
       {.id = "erratum.combining",
        .place = "arXiv 2508.02770, proof of Lemma 4, at \"Combining these\"",
        .finding =
            "The chain before \"Combining these\" gives 2/m² + 1, not 2/m². A weighted Young inequality repairs it",
        .status = "gap in a proof",
        .claims = {"imf.lemma4"},
-       .evidence = combining_step},
+       .reproduce = combining_step},
       {.id = "erratum.remark",
        .place = "arXiv 2508.02770, the remark before Lemma 4",
        .finding =
            "The remark before Lemma 4 fails for a minimiser on the boundary. It holds for KL where the paper uses it",
        .status = "false as printed",
        .claims = {"imf.lemma4"},
-       .evidence = boundary_minimiser},
+       .reproduce = boundary_minimiser},
       {.id = "erratum.lemma1-sign",
        .place = "arXiv 2508.02770, proof of Lemma 1",
        .finding = "The second sum in the proof of Lemma 1 has the wrong sign. The lemma stands",
        .status = "slip in a proof",
        .claims = {"imf.lemma1"},
-       .evidence = sign_of_the_second_sum},
+       .reproduce = sign_of_the_second_sum},
       {.id = "erratum.lemma2-norm",
        .place = "arXiv 2508.02770, proof of Lemma 2",
        .finding = "Strong convexity in Lemma 2 needs the Hessian's smallest eigenvalue, not its norm. The lemma stands",
        .status = "slip in a proof",
        .claims = {"imf.lemma2"},
-       .evidence = norm_of_the_hessian},
+       .reproduce = norm_of_the_hessian},
       {.id = "erratum.dual-radii",
        .place = "a reader's first note on arXiv 2505.18005, Lemma 1",
        .finding = "With dual radii (1 − γ)/6 and (1 − γ)/2, SOMCOT's Lemma 1 is false. The paper's are 6/(1 − γ) and "
                   "2/(1 − γ)",
        .status = "false as first read",
        .claims = {"somcot.lemma1"},
-       .evidence = inverted_radii},
+       .reproduce = inverted_radii},
       reported("erratum.bregman-term",
                "The note says that a Bregman term is counted once, not twice. We have not seen it. In our own bound "
                "that would make somcot.theorem1.alpha 20, not 38"),
@@ -216,7 +217,7 @@ std::vector<Erratum> every_erratum() {
                "that is ln(4/δ) for ln(2/δ)")};
 }
 
-Finding finding_of(const Statement& claim, Verdict verdict) {
+Finding finding_of(const Claim& claim, Verdict verdict) {
   Finding finding{claim.backing() == Backing::tests ? "not refuted" : "true"};
   for (const Constant& own : claim.constants) {
     if (claim.backing() == Backing::tests || own.proved == own.value) continue;

@@ -12,9 +12,6 @@ struct Evidence {
   std::vector<Check> checks{};
   std::vector<Witness> witnesses{};
   bool is_reproduced = true;  ///< every check came out as recorded
-
-  void expect_true(Check check);
-  void expect_false(Check check);
 };
 
 struct Erratum {
@@ -22,9 +19,10 @@ struct Erratum {
   std::string_view place;
   std::string_view finding;
   std::string_view status;
-  std::vector<std::string_view> claims;        ///< those whose statement or proof it is about
-  Evidence (*evidence)(int digits) = nullptr;  ///< null for a slip that was reported to us, in a text we have not seen
-  bool falsifies = false;                      ///< those claims, as the paper prints them
+  std::vector<std::string_view> claims;         ///< those whose statement or proof it is about
+  Evidence (*reproduce)(int digits) = nullptr;  ///< null for a slip that was reported to us, in a text we have not seen
+  bool falsifies = false;                       ///< those claims, as the paper prints them
+  std::optional<Evidence> evidence{};           ///< once it has been reproduced
 };
 
 std::vector<Erratum> every_erratum();
@@ -38,6 +36,6 @@ struct Finding {
   std::vector<std::string> errata{};
 };
 
-Finding finding_of(const Statement& claim, Verdict verdict);
+Finding finding_of(const Claim& claim, Verdict verdict);
 
 }  // namespace couplet::audit

@@ -4,7 +4,6 @@ library_sources += files(
   'constants.cpp',
   'convergence.cpp',
   'errata.cpp',
-  'selection.cpp',
   'shards.cpp',
   'witness.cpp',
 )

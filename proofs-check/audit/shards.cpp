@@ -1,10 +1,9 @@
-#include "proofs-check/audit/shards.hpp"
-
 #include <fmt/ranges.h>
 
 #include <set>
 
-#include "proofs-check/claims/overrides.hpp"
+#include "proofs-check/audit/cases.hpp"
+#include "proofs-check/claims/claim.hpp"
 #include "src/base/execution.hpp"
 
 namespace couplet::audit {
@@ -47,7 +46,7 @@ ShardFile read_shard(const AuditFile& file) {
   const Shard shard{required(part, "index").count(1), required(part, "count").count(1)};
   if (shard.index > shard.count) required(part, "index").expected("a number from 1 to the count");
   const auto digits = static_cast<int>(std::min<std::size_t>(required(part, "digits").count(1), 100'000'000));
-  return {{Selection(ids, read_constants(required(selection, "constants"), statements_of(every_claim()))),
+  return {{Selection(ids, read_constants(required(selection, "constants"), every_claim())),
            whole_word(required(root, "seed")), whole_word(required(root, "cases")), digits},
           shard};
 }
@@ -74,17 +73,6 @@ Shard parse_shard(const std::string& text) {
     if (index && count && *count > 0 && *index <= *count) return {*index == 0 ? *count : *index, *count};
   }
   refuse(setting("shard"), "{} will not do; give I/N with I from 1 to N, such as 3/8", formats::quote(text));
-}
-
-void describe_run(const RunSettings& run, const std::optional<Shard>& shard, Json& result) {
-  result.set("seed", run.seed);
-  result.set("cases", run.cases);
-  if (shard) {
-    result.set("shard", Json::object({{"index", shard->index}, {"count", shard->count}, {"digits", run.digits}}));
-  }
-  result.set("selection",
-             Json::object({{"claims", Json::Array(run.selection.patterns.begin(), run.selection.patterns.end())},
-                           {"constants", constants_json(run.selection.constants)}}));
 }
 
 RunSettings settings_of_shards(const std::vector<AuditFile>& files) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "proofs-check/claims/overrides.hpp"
+#include "proofs-check/claims/claim.hpp"
 #include "proofs-check/search/search.hpp"
 #include "src/base/random.hpp"
 #include "src/bridge/reference.hpp"
@@ -15,14 +15,6 @@ namespace {
 using formats::Field;
 using somcot::kX;
 using somcot::kY;
-
-Json numbers_json(std::span<const Rational> numbers) {
-  return json_array(numbers.size(), [&](std::size_t i) { return rational_to_json(numbers[i]); });
-}
-
-Json rows_json(const Matrix<Rational>& table) {
-  return json_array(table.rows(), [&](std::size_t i) { return numbers_json(table.row(i)); });
-}
 
 std::vector<Rational> read_numbers(const Field& field, std::size_t count) {
   if (field.array().size() != count) field.expected(fmt::format("a list of {} numbers", count));
@@ -47,15 +39,16 @@ constexpr somcot::BySide<std::string_view> kLambdaKeys = {"lambda_x", "lambda_y"
 constexpr somcot::BySide<std::string_view> kAlphaKeys = {"alpha_x", "alpha_y"};
 
 Json point_json(const somcot::Point& point, const somcot::PairGrid& shape) {
-  Json node = Json::object({{"mu", rows_json(tabulate(shape.pairs(), shape.pairs(), point.mu))}});
+  Json node = Json::object({{"mu", json_rows(tabulate(shape.pairs(), shape.pairs(), point.mu), rational_to_json)}});
   for (const std::size_t side : somcot::kSides) {
     const auto lambda = [&](std::size_t own, std::size_t other) {
       return point.lambda[side][shape.pair(side, own, other)];
     };
-    node.set(kLambdaKeys[side], rows_json(tabulate(shape.states[side], shape.other_states(side), lambda)));
-    if (!point.dual.v.empty()) node.set(kAlphaKeys[side], rows_json(point.dual.alpha[side]));
+    node.set(kLambdaKeys[side],
+             json_rows(tabulate(shape.states[side], shape.other_states(side), lambda), rational_to_json));
+    if (!point.dual.v.empty()) node.set(kAlphaKeys[side], json_rows(point.dual.alpha[side], rational_to_json));
   }
-  if (!point.dual.v.empty()) node.set("v", numbers_json(point.dual.v));
+  if (!point.dual.v.empty()) node.set("v", json_list(point.dual.v, rational_to_json));
   return node;
 }
 
@@ -98,7 +91,7 @@ Trial read_trial(const Field& root, const Origin& origin) {
 
 /// All that a replay reads.
 void describe_witness(const Witness& witness, Json& node) {
-  const Statement& claim = witness.claim.statement;
+  const Claim& claim = witness.claim;
   node.set("claim", claim.id);
   ConstantOverrides constants;
   for (const Constant& own : claim.constants) constants[claim.id + "." + own.name] = own.value;
@@ -118,8 +111,7 @@ void describe_witness(const Witness& witness, Json& node) {
 
 Ledger Witness::examine(int digits) {
   const auto* imf = std::get_if<ImfTrial>(&trial);
-  if (imf != nullptr && markov_reference(imf->problem).interior_times == 0)
-    claim.statement.outside_hypotheses = "N = 0";
+  if (imf != nullptr && markov_reference(imf->problem).interior_times == 0) claim.outside_hypotheses = "N = 0";
   Ledger ledger = couplet::examine(trial, std::span(&claim, 1), digits);
   const Ledger::Entry& entry = ledger.entries().at(0);
   const bool shows_step =
@@ -151,8 +143,9 @@ std::optional<Witness> certified(Witness witness, int digits) {
 Json to_json(const Witness& witness) {
   Json node = Json::object({{"format_version", kResultFormatVersion}, {"name", witness.name()}});
   describe_witness(witness, node);
-  node.set("statement", witness.claim.statement.text());
-  node.set("check", to_json(witness.check, witness.claim.statement.id)).set("at", witness.place);
+  node.set("statement", witness.claim.text());
+  node.set("check", to_json(witness.check, witness.claim.id)).set("at", witness.place);
+  if (!witness.file.empty()) node.set("file", witness.file);
   return node;
 }
 
@@ -161,13 +154,12 @@ Witness read_witness(const Json& root, const Origin& origin) {
   field.allow_keys({"format_version", "name", "claim", "constants", "instance", "iterations", "point", "run",
                     "statement", "check", "file"});
   const Field id = field.member("claim", R"("somcot.lemma2")");
-  const std::vector<AnyClaim> known = every_claim();
+  const std::vector<Claim> known = every_claim();
   std::vector<std::string> ids(known.size());
-  std::ranges::transform(known, ids.begin(), [](const AnyClaim& claim) { return claim.statement.id; });
+  std::ranges::transform(known, ids.begin(), &Claim::id);
   require_known_name(id.place(), id.text(), ids);
-  const AnyClaim& named = *(known.begin() + (std::ranges::find(ids, id.text()) - ids.begin()));
-  Witness witness{id.text(), named, read_trial(field, origin)};
-  Statement& claim = witness.claim.statement;
+  Witness witness{id.text(), *std::ranges::find(known, id.text(), &Claim::id), read_trial(field, origin)};
+  Claim& claim = witness.claim;
   if (const auto constants = field.find("constants")) claim.override_constants(read_constants(*constants, {claim}));
   if (!concerns(claim, witness.trial)) {
     formats::refuse(id.place(), "{} is about another kind of instance; name a claim about this one", id.text());
@@ -185,7 +177,7 @@ Json constants_json(const ConstantOverrides& constants) {
   return node;
 }
 
-ConstantOverrides read_constants(const Field& field, const std::vector<Statement>& claims) {
+ConstantOverrides read_constants(const Field& field, const std::vector<Claim>& claims) {
   if (field.node().members() == nullptr) field.expected("an object that gives constants their values");
   ConstantOverrides constants;
   for (const auto& [name, value] : *field.node().members()) constants[name] = field.child(name, value).rational();

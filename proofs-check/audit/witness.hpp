@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "proofs-check/search/judge.hpp"
+#include "proofs-check/search/trial.hpp"
 #include "src/formats/field.hpp"
 #include "src/formats/files.hpp"
 
@@ -11,11 +11,12 @@ namespace couplet::audit {
 
 struct Witness {
   std::string subject;  ///< the claim, the constant or the erratum for which it was sought
-  AnyClaim claim;       ///< with the constants that fail
+  Claim claim;          ///< with the constants that fail
   Trial trial;
   Check check{};
   std::string place{};     ///< of the check, such as "k = 0"
   std::string recorded{};  ///< the name of the check in the file that it was read from
+  std::string file{};      ///< if it was saved
 
   /// Sets `check` to the claim's worst, or to a failed step of its proof if only that fails or if that was recorded.
   /// Both a search and a replay do this, so they show the same one. Throws LimitError.
@@ -35,6 +36,6 @@ Witness read_witness(const Json& root, const Origin& origin);
 
 Json constants_json(const ConstantOverrides& constants);
 /// The inverse. Throws InputError unless the constants are those claims'.
-ConstantOverrides read_constants(const formats::Field& field, const std::vector<Statement>& claims);
+ConstantOverrides read_constants(const formats::Field& field, const std::vector<Claim>& claims);
 
 }  // namespace couplet::audit

@@ -42,7 +42,7 @@ Optimum optimum_of_steps(const BridgeProblem& problem, Bits accuracy) {
 
 Json cut_hints(const OptimumWitness& witness, Bits precision, Json scaling, const std::vector<Rational>& shifts) {
   Json hints = Json::object({{"precision", std::max(precision, witness.scaling.precision()) + kGuardBits}});
-  hints.set("levels", Json::Array(witness.levels.begin(), witness.levels.end()));
+  hints.set("levels", json_list(witness.levels));
   hints.set("scaling", std::move(scaling));
   if (!shifts.empty()) hints.set("shifts", fraction_list(shifts));
   hints.set("tree", json_array(witness.tree.size(), [&](std::size_t k) {

@@ -11,7 +11,7 @@ constexpr double kBytesPerHint = 120;
 
 template <class Whole>
 Json whole_numbers(const std::vector<Whole>& numbers) {
-  return Json::Array(numbers.begin(), numbers.end());
+  return json_list(numbers);
 }
 
 /// The elements, and then one that is too large to copy.

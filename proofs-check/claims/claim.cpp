@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <stdexcept>
 
 namespace couplet {
@@ -33,12 +34,6 @@ std::optional<std::string> as_decimal(const Rational& value) {
   return (value < 0 ? "-" : "") + digits;
 }
 
-void replace_each(std::string& text, std::string_view part, std::string_view by) {
-  for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + by.size())) {
-    text.replace(at, part.size(), by);
-  }
-}
-
 }  // namespace
 
 void Constant::change_to(const Rational& changed) {
@@ -57,13 +52,13 @@ std::string_view name_of(Backing backing) {
   return kBackings.at(static_cast<std::size_t>(backing));
 }
 
-const Rational& Statement::constant(std::string_view name) const {
+const Rational& Claim::constant(std::string_view name) const {
   const auto found = std::ranges::find(constants, name, &Constant::name);
   if (found == constants.end()) throw std::out_of_range(id + " has no constant " + std::string(name));
   return found->value;
 }
 
-bool Statement::override_constants(const ConstantOverrides& overrides) {
+bool Claim::override_constants(const ConstantOverrides& overrides) {
   bool any = false;
   for (Constant& own : constants) {
     const auto found = overrides.find(id + "." + own.name);
@@ -74,25 +69,30 @@ bool Statement::override_constants(const ConstantOverrides& overrides) {
   return any;
 }
 
-bool Statement::is_changed() const {
+bool Claim::is_changed() const {
   return !outside_hypotheses.empty() ||
          std::ranges::any_of(constants, [](const Constant& own) { return own.changed_from.has_value(); });
 }
 
-std::string Statement::worded(std::string_view formula) const {
+std::string Claim::worded(std::string_view formula) const {
   std::string words(formula);
   for (const Constant& own : constants) {
     if (words.find('$') == std::string::npos) break;
     const std::string name = "$" + own.name;
-    if (own.value == 1) replace_each(words, name + "·", "");
-    if (own.value == 2 || own.value == 3) replace_each(words, "^" + name, own.value == 2 ? "²" : "³");
+    if (own.value == 1) boost::replace_all(words, name + "·", "");
+    if (own.value == 2 || own.value == 3) boost::replace_all(words, "^" + name, own.value == 2 ? "²" : "³");
     const std::string value = constant_text(own.value);
-    replace_each(words, name, value.find_first_of("/-e") == std::string::npos ? value : "(" + value + ")");
+    boost::replace_all(words, name, value.find_first_of("/-e") == std::string::npos ? value : "(" + value + ")");
   }
   return words;
 }
 
-std::string Statement::text() const {
+std::vector<Check> Claim::worded(std::vector<Check> checks) const {
+  for (Check& check : checks) check.name = worded(check.name);
+  return checks;
+}
+
+std::string Claim::text() const {
   std::string words = worded(wording);
   for (const Constant& own : constants) {
     if (!own.changed_from || wording.find("$" + own.name) != std::string::npos) continue;
@@ -101,7 +101,7 @@ std::string Statement::text() const {
   return outside_hypotheses.empty() ? words : words + ", with " + outside_hypotheses;
 }
 
-std::string Statement::attribution() const {
+std::string Claim::attribution() const {
   std::string words = source;
   for (const Constant& own : constants) {
     if (!own.changed_from) continue;
@@ -110,7 +110,7 @@ std::string Statement::attribution() const {
   return outside_hypotheses.empty() ? words : words + "; outside its hypotheses";
 }
 
-Backing Statement::backing() const {
+Backing Claim::backing() const {
   if (is_changed()) return Backing::tests;
   if (!coq_theorem.empty()) return Backing::coq;
   return written_proof.empty() ? Backing::tests : Backing::written_proof;

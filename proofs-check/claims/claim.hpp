@@ -4,21 +4,32 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "proofs-check/claims/check.hpp"
+#include "src/base/errors.hpp"
 #include "src/formats/outcome.hpp"
 
 namespace couplet {
 
-struct Constant {
-  /// The direction in which changing it makes the claim say more.
-  enum class Stronger : std::uint8_t { larger, smaller };
+struct ImfRun;
+namespace imf {
+struct IterationView;
+}
+namespace somcot {
+class PointView;
+struct RegretView;
+struct RunView;
+}  // namespace somcot
 
+/// The direction in which changing a constant makes the claim say more.
+enum class Stronger : std::uint8_t { larger, smaller };
+
+struct Constant {
   std::string name;  ///< its full name is the claim's id, a dot, and this
   Rational value;    ///< as stated, unless changed
   std::string meaning;
@@ -34,14 +45,11 @@ struct Constant {
 /// A decimal, with an exponent if it is tiny or huge, or "p/q" if that is shorter.
 std::string constant_text(const Rational& value);
 
-/// What a claim is checked on.
-enum class About : std::uint8_t {
-  imf_iteration,    ///< each step p_k → p_{k+1}
-  somcot_point,     ///< any point of the saddle-point problem, such as the average of a run
-  somcot_coupling,  ///< such points, and also the occupancies of couplings that are built to test it
-  somcot_regrets,   ///< the plays of the true iterates
-  somcot_run,       ///< the estimate at the end of a run
-  users_problem,    ///< whatever a user's own function makes of a problem
+/// f(p_k) ≤ (1 − rate)^(k − first_k) f(p_0). A rate of 0 says nothing.
+struct GuaranteedRate {
+  std::string name;
+  Real rate;
+  std::size_t first_k = 0;
 };
 
 /// From weakest to strongest.
@@ -49,9 +57,13 @@ enum class Backing : std::uint8_t { tests, written_proof, coq };
 
 std::string_view name_of(Backing backing);
 
-struct Statement {
+struct Claim {
+  /// A view is one iterate, point or run, with everything about it that claims share. There is no check where the claim
+  /// says nothing about it. A check's name may hold a $name too.
+  template <class View>
+  using Sides = std::vector<Check> (*)(const View&, const Claim&);
+
   std::string id;
-  About about = About::users_problem;
   std::string wording;  ///< with $name for each constant: see `worded`
   std::string source{};
   bool is_ours = false;  ///< the statement or its constants; otherwise it is a paper's, as printed
@@ -60,7 +72,22 @@ struct Statement {
   std::string coq_theorem{};      ///< empty if the claim has no machine-checked proof
   std::string written_proof{};    ///< the page of the manual that proves it, if one does
   std::vector<Constant> constants{};
+  std::variant<Sides<imf::IterationView>, Sides<somcot::PointView>, Sides<somcot::RegretView>, Sides<somcot::RunView>>
+      sides{};
+  GuaranteedRate (*guarantee)(const ImfRun&, const Claim&) = nullptr;  ///< if it gives IMF a rate
+  bool takes_specimens = false;      ///< it is also checked on the couplings that are built to test it
   std::string outside_hypotheses{};  ///< such as "N = 0", where an erratum checks it beyond them
+
+  template <class View>
+  [[nodiscard]] bool is_about() const {
+    return std::holds_alternative<Sides<View>>(sides);
+  }
+  /// The claim must be about such a view. The names are left unworded, which saves a search much time.
+  template <class View>
+  [[nodiscard]] std::vector<Check> sides_on(const View& view) const {
+    return std::get<Sides<View>>(sides)(view, *this);
+  }
+  [[nodiscard]] std::vector<Check> check(const auto& view) const { return worded(sides_on(view)); }
 
   /// The value of one of `constants`. Throws std::out_of_range for any other name.
   [[nodiscard]] const Rational& constant(std::string_view name) const;
@@ -71,6 +98,7 @@ struct Statement {
   /// With each $name replaced by that constant's value, as one would write it: "$factor·κ" is "κ" for a factor of 1,
   /// "m^$exponent" is "m³" for 3, and a fraction is put in parentheses.
   [[nodiscard]] std::string worded(std::string_view formula) const;
+  [[nodiscard]] std::vector<Check> worded(std::vector<Check> checks) const;
   /// The statement that is checked, and its source. Both show any constant that was changed, and a hypothesis that
   /// was dropped.
   [[nodiscard]] std::string text() const;
@@ -79,24 +107,15 @@ struct Statement {
   [[nodiscard]] Backing backing() const;
 };
 
-/// A claim about a View: one iterate, checkpoint or point, with everything about it that claims share.
-template <class View>
-struct Claim {
-  Statement statement;
-  /// Empty where the claim says nothing about this view. A check's name may hold a $name too.
-  std::function<std::vector<Check>(const View&, const Statement&)> sides;
+std::vector<Claim> with_constants(std::vector<Claim> claims, const ConstantOverrides& overrides);
 
-  [[nodiscard]] std::vector<Check> check(const View& view) const {
-    std::vector<Check> checks = sides(view, statement);
-    for (Check& check : checks) check.name = statement.worded(check.name);
-    return checks;
-  }
-};
+// A misspelt claim or constant must not pass for a check of the stated one.
 
-template <class SomeClaim>
-std::vector<SomeClaim> with_constants(std::vector<SomeClaim> claims, const ConstantOverrides& overrides) {
-  for (SomeClaim& claim : claims) claim.statement.override_constants(overrides);
-  return claims;
-}
+/// Throws InputError, which offers the nearest known names, unless `name` is known.
+void require_known_name(std::string_view option, const std::string& name, std::vector<std::string> known);
+
+/// Throws InputError unless each override names a constant of one of the claims, and any divisor is positive.
+void require_known_constants(const ConstantOverrides& overrides, const std::vector<Claim>& claims,
+                             std::string_view option = setting("constant"));
 
 }  // namespace couplet

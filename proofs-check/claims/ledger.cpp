@@ -18,7 +18,7 @@ Enclosure print_side(const Real& side) {
   return print_outward(too_long ? Real(side.enclosure(64)) : side, kDigitsOfASide);
 }
 
-std::string changes_of(const Statement& claim) {
+std::string changes_of(const Claim& claim) {
   std::string changes = claim.outside_hypotheses.empty() ? "" : " with " + claim.outside_hypotheses;
   for (const Constant& own : claim.constants) {
     if (!own.changed_from) continue;
@@ -42,7 +42,7 @@ Json to_json(const Check& check, std::string_view claim_id) {
   return node;
 }
 
-bool Ledger::record(const Statement& claim, const std::vector<Check>& checks, const std::string& place) {
+bool Ledger::record(const Claim& claim, const std::vector<Check>& checks, const std::string& place) {
   auto entry = std::ranges::find_if(entries_, [&](const Entry& e) { return e.claim.id == claim.id; });
   if (entry == entries_.end()) entry = entries_.insert(entry, Entry{claim});
   bool is_kept = false;

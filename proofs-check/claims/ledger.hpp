@@ -17,7 +17,7 @@ Json to_json(const Check& check, std::string_view claim_id);
 class Ledger {
  public:
   struct Entry {
-    Statement claim;
+    Claim claim;
     std::size_t checks = 0;
     std::optional<Check> worst{};
     double tightness = 0;
@@ -30,7 +30,7 @@ class Ledger {
 
   /// Lists the claim, and counts its checks. `place` is where they were made, such as "k = 3".
   /// Tells whether one of them is now the worst check, or the failed step.
-  bool record(const Statement& claim, const std::vector<Check>& checks, const std::string& place);
+  bool record(const Claim& claim, const std::vector<Check>& checks, const std::string& place);
 
   /// The worst verdict of one claim, or of all; `not_applicable` if nothing was checked.
   [[nodiscard]] Verdict verdict(std::string_view claim_id) const;

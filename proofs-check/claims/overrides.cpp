@@ -1,10 +1,9 @@
-#include "proofs-check/claims/overrides.hpp"
-
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "proofs-check/claims/claim.hpp"
 #include "src/formats/text.hpp"
 
 namespace couplet {
@@ -27,6 +26,11 @@ std::size_t edits_to_occur_in(std::string_view typed, std::string_view name) {
 
 }  // namespace
 
+std::vector<Claim> with_constants(std::vector<Claim> claims, const ConstantOverrides& overrides) {
+  for (Claim& claim : claims) claim.override_constants(overrides);
+  return claims;
+}
+
 void require_known_name(std::string_view option, const std::string& name, std::vector<std::string> known) {
   if (std::ranges::find(known, name) != known.end()) return;
   const std::string_view typed = std::string_view(name).substr(0, 100);
@@ -36,12 +40,12 @@ void require_known_name(std::string_view option, const std::string& name, std::v
                   formats::quote(name), fmt::join(known, ", "), setting("list"));
 }
 
-void require_known_constants(const ConstantOverrides& overrides, const std::vector<Statement>& statements,
+void require_known_constants(const ConstantOverrides& overrides, const std::vector<Claim>& claims,
                              std::string_view option) {
   std::vector<std::string> known;
-  for (const Statement& statement : statements) {
-    for (const Constant& constant : statement.constants) {
-      const auto given = overrides.find(known.emplace_back(statement.id + "." + constant.name));
+  for (const Claim& claim : claims) {
+    for (const Constant& constant : claim.constants) {
+      const auto given = overrides.find(known.emplace_back(claim.id + "." + constant.name));
       if (given == overrides.end() || !constant.is_divisor || given->second > 0) continue;
       formats::refuse(option, "{} divides; give a positive value", given->first);
     }

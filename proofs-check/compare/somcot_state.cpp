@@ -174,7 +174,7 @@ void SomcotState::grade(const DistanceProblem& problem, const std::optional<Quan
     book.record(own, Truth::of(Rational(view.cost() * instance.cost_scale())));
   }
   for (const auto& claim : {somcot::lemma1(), somcot::lemma2(), somcot::lemma2_sharp()}) {
-    book.ledger().record(claim.statement, claim.check(view), "your point");
+    book.ledger().record(claim, claim.check(view), "your point");
   }
   if (instance.has_kernels()) {
     measure_point(view, role == Role::optimum, cost_unit(problem), book);

@@ -145,14 +145,13 @@ class Falsifier {
   void climb(double depth) {
     constexpr std::array<Space, 4> kSpaces = {markov_space, bridge_space, distance_space, distance_space};
     const auto judge = [&](const Trial& trial, int /*digits*/) -> Judge {
-      return [this, checks = evaluate(trial)](const Statement& claim) {
+      return [this, checks = evaluate(trial)](const Claim& claim) {
         return with_margin(checks, claim.constant("margin"));
       };
     };
     search({.claim = {.id = "the claim",
                       .wording = "left + $margin·scale ≤ right",
-                      .constants = {{"margin", 0, "the slack, over the size of the sides", Constant::Stronger::larger,
-                                     0}}},
+                      .constants = {{"margin", 0, "the slack, over the size of the sides", Stronger::larger, 0}}},
             .space = kSpaces.at(static_cast<std::size_t>(subject_)),
             .judge_of = judge,
             .goal = 0,
@@ -175,25 +174,25 @@ class Falsifier {
   std::set<std::size_t> two_sided_;  ///< the inequalities that have been seen with neither side 0
 };
 
-/// The user's code runs in its own arithmetic.
+/// solve(problem, digits, use) hands its result to `use`. A problem that it refuses or leaves unfinished is passed
+/// over.
 template <class Kind, class Result>
-Inequalities sides_of(const Conjecture<Kind, Result>& claim, const Kind& problem, const Result& result) {
-  try {
-    const HostScope host;
-    return claim(problem, result);
-  } catch (...) {
-    std::throw_with_nested(ClaimError(problem));
-  }
-}
-
-/// solve(problem, digits, use) hands its result to `use`. A problem that the solver refuses is passed over.
-template <class Kind, class Result, class Solve>
 Falsification falsify_with(Subject subject, const Conjecture<Kind, Result>& claim, const FalsifyOptions& options,
-                           Solve solve) {
-  const auto solving = [&](const Problem& drawn, int digits) -> std::optional<Inequalities> {
-    const Kind& problem = std::get<Kind>(drawn);
+                           const auto& solve) {
+  const auto sides_of = [&](const Kind& problem, const Result& result) {
+    if constexpr (requires { result.stopped; }) {
+      if (!result.stopped.empty()) return Inequalities();
+    }
     try {
-      return solve(problem, digits, [&](const Result& result) { return sides_of(claim, problem, result); });
+      const HostScope host;  // the user's code runs in its own arithmetic
+      return claim(problem, result);
+    } catch (...) {
+      std::throw_with_nested(ClaimError(problem));
+    }
+  };
+  const auto solving = [&](const Problem& drawn, int digits) -> std::optional<Inequalities> {
+    try {
+      return solve(std::get<Kind>(drawn), digits, std::bind_front(sides_of, std::cref(std::get<Kind>(drawn))));
     } catch (const InputError&) {
       return Inequalities();
     }
@@ -217,8 +216,7 @@ Falsification falsify(Subject subject, const SolvingClaim& claim, const FalsifyO
 
 Falsification falsify(const Conjecture<BridgeProblem, ImfRun>& claim, const FalsifyOptions& options) {
   return falsify_with(Subject::imf, claim, options, [&](const BridgeProblem& problem, int digits, const auto& use) {
-    const ImfRun run = solve_imf(problem, {.iterations = options.iterations.value_or(3), .iterates = true}, digits);
-    return run.stopped.empty() ? use(run) : Inequalities();
+    return use(solve_imf(problem, {.iterations = options.iterations.value_or(3), .iterates = true}, digits));
   });
 }
 
@@ -239,9 +237,7 @@ Falsification falsify(const Conjecture<DistanceProblem, SomcotRun>& claim, const
   const SomcotOptions asked{.iterations = options.iterations.value_or(20)};
   return falsify_with(Subject::somcot, claim, options,
                       [&](const DistanceProblem& problem, int digits, const auto& use) {
-                        const somcot::Instance instance(problem, digits);
-                        const SomcotRun run = solve_somcot(instance, asked);
-                        return run.stopped.empty() ? use(run) : Inequalities();
+                        return use(solve_somcot(somcot::Instance(problem, digits), asked));
                       });
 }
 

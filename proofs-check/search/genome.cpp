@@ -1,8 +1,7 @@
-#include "proofs-check/search/genome.hpp"
-
 #include <algorithm>
 #include <cmath>
 
+#include "proofs-check/search/spaces.hpp"
 #include "src/problems/random_laws.hpp"
 
 namespace couplet {
@@ -15,12 +14,6 @@ double shortened(double gene, int bits) {
   int exponent = 0;
   const double mantissa = std::frexp(gene, &exponent);
   return std::ldexp(std::round(std::ldexp(mantissa, bits)), exponent - bits);
-}
-
-double bits_of_weight(double gene) {
-  double bits = std::abs(gene);
-  for (double rest = gene; rest != std::floor(rest); rest *= 2) ++bits;
-  return bits;
 }
 
 double random_step(long least_exponent, long most_exponent, Random& random) {
@@ -51,15 +44,13 @@ void scale_genes(std::vector<double>& genes, Random& random) {
 
 }  // namespace
 
-double Genome::depth() const {
-  double bits = 0;
-  for (const double gene : genes) bits = std::max(bits, bits_of_weight(gene));
-  return bits;
-}
-
 double Genome::length() const {
   double bits = 0;
-  for (const double gene : genes) bits += bits_of_weight(gene);
+  for (const double gene : genes) {
+    double own = std::abs(gene);
+    for (double rest = gene; rest != std::floor(rest); rest *= 2) ++own;
+    bits += own;
+  }
   return bits;
 }
 

@@ -3,18 +3,51 @@
 #include <algorithm>
 #include <cmath>
 
-#include "proofs-check/search/ladder.hpp"
 #include "src/base/errors.hpp"
 #include "src/base/execution.hpp"
 
 namespace couplet {
 namespace {
 
+constexpr long kRungsPerOctave = 32;
+constexpr Bits kOctavesAboveOne = 64;
 constexpr int kStartsPerClimb = 24;
 /// A climb has stalled after so many evaluations for each gene without coming an eighth of an octave closer.
 constexpr std::size_t kPatiencePerGene = 8;
-constexpr long kRungsOfProgress = Ladder::kRungsPerOctave / 8;
+constexpr long kRungsOfProgress = kRungsPerOctave / 8;
 constexpr int kMostAttemptsToShrink = 400;
+
+/// The values of one constant, from a goal towards ever stronger claims, on a logarithmic scale of their distance from
+/// the goal. The search scores a trial by the lowest rung that it refutes. That is the ratio which the constant stands
+/// for, whether it is a factor, a divisor or an exponent; the ratio of a check's sides would also reward a trial that
+/// makes some other constant of the claim tight.
+struct Ladder {
+  Rational goal;   ///< rung 0
+  Bits closeness;  ///< rung 1 lies about 2^−closeness of the goal away
+  bool smaller_is_stronger;
+
+  [[nodiscard]] long top() const { return (closeness + kOctavesAboveOne) * kRungsPerOctave; }
+
+  /// A positive constant that is to shrink stays positive, as a divisor must, and only the top rung is 0.
+  [[nodiscard]] Rational value(long rung) const {
+    if (rung == 0) return goal;
+    const Rational distance = times_power_of_two(fraction(kRungsPerOctave + rung % kRungsPerOctave, kRungsPerOctave),
+                                                 rung / kRungsPerOctave - closeness);
+    if (!smaller_is_stronger) return goal + distance * std::max<Rational>(abs(goal), 1);
+    if (goal <= 0) return goal - distance;
+    return rung == top() ? Rational(0) : goal / (1 + distance);
+  }
+
+  /// A short decimal that is at least as strong as that rung, and hardly farther from the goal.
+  [[nodiscard]] Rational short_value(long rung) const {
+    Rational exact = value(rung);
+    const Rational room = std::min(abs(exact - goal), abs(exact));
+    if (room == 0) return exact;
+    Rational scale = 1;
+    while (room * scale < 10) scale *= 10;
+    return (smaller_is_stronger ? floor_of(exact * scale) : ceiling_of(exact * scale)) / scale;
+  }
+};
 
 /// Takes the first simpler value that passes, again and again. Each round goes on from where the last succeeded.
 template <class Value, class Simpler, class Passes>
@@ -47,8 +80,6 @@ double least_work(const Trial& trial) {
   return std::holds_alternative<ImfTrial>(trial) ? 5 : 1;
 }
 
-bool any_refuted(const std::vector<Check>& checks) { return verdict_of(checks) == Verdict::refuted; }
-
 /// Lower is better: the rung refuted, or above the top rung how far the top is from being refuted.
 struct Candidate {
   Genome genome{};
@@ -59,7 +90,8 @@ class Search {
  public:
   explicit Search(const SearchRequest& request)
       : request_(request),
-        ladder_(request.claim, request.constant, request.goal, request.closeness),
+        ladder_{request.goal, request.closeness,
+                request.claim.constants[request.constant].stronger == Stronger::smaller},
         digits_(static_cast<int>(request.closeness / 3) + 2),
         depth_(
             request.depth.value_or(std::min(request.work / 16, 4096.0) + 4 * static_cast<double>(request.closeness))),
@@ -98,8 +130,14 @@ class Search {
     return within_limits([&] { return request_.judge_of(trial, digits_); });
   }
 
+  [[nodiscard]] std::vector<Check> checks_with(const Judge& judge, const Rational& value) const {
+    Claim changed = request_.claim;
+    changed.constants[request_.constant].value = value;
+    return judge(changed);
+  }
+
   [[nodiscard]] bool refutes(const Judge& judge, const Rational& value) const {
-    return any_refuted(judge(ladder_.with_value(value)));
+    return verdict_of(checks_with(judge, value)) == Verdict::refuted;
   }
 
   /// Gallops down from a rung that is refuted, then bisects.
@@ -121,14 +159,14 @@ class Search {
     const auto rung = static_cast<long>(std::min(bar, static_cast<double>(top - 1)));
     if (refutes(judge, ladder_.value(rung))) return static_cast<double>(lowest_refuted(judge, rung));
     if (bar < static_cast<double>(top)) return HUGE_VAL;
-    const std::vector<Check> checks = judge(ladder_.with_value(ladder_.value(top)));
-    if (any_refuted(checks)) return static_cast<double>(top);
+    const std::vector<Check> checks = checks_with(judge, ladder_.value(top));
+    if (verdict_of(checks) == Verdict::refuted) return static_cast<double>(top);
     double shortfall = HUGE_VAL;
     for (const Check& check : checks) {
       // An identity that is written as an inequality is always tight, and shows no way.
       if (!check.is_proof_step && log2_tightness(check) < 0) shortfall = std::min(shortfall, -log2_tightness(check));
     }
-    return static_cast<double>(top) + std::ceil(shortfall * Ladder::kRungsPerOctave);
+    return static_cast<double>(top) + std::ceil(shortfall * kRungsPerOctave);
   }
 
   /// Of two equally good genomes the shorter is kept.

@@ -6,14 +6,14 @@
 #include <functional>
 #include <optional>
 
-#include "proofs-check/search/judge.hpp"
 #include "proofs-check/search/spaces.hpp"
+#include "proofs-check/search/trial.hpp"
 #include "src/base/errors.hpp"
 
 namespace couplet {
 
 struct SearchRequest {
-  Statement claim;
+  Claim claim;
   Space space = nullptr;
   /// May throw LimitError, and the trial is then passed over. `digits` suffice for the closeness.
   std::function<Judge(const Trial&, int digits)> judge_of;

@@ -44,41 +44,37 @@ Bits longest_denominator(const somcot::Point& point) {
   return bits;
 }
 
+/// Those given, and then the trial with each simpler problem.
 template <class Kind>
-void add_simpler_problems(const Kind& trial, std::vector<Trial>& simpler) {
+std::vector<Trial> with_simpler_problems(const Kind& trial, std::vector<Trial> simpler = {}) {
   for (auto& problem : simpler_problems(trial.problem)) {
-    Kind copy = trial;
-    copy.problem = std::move(problem);
-    simpler.emplace_back(std::move(copy));
+    std::get<Kind>(simpler.emplace_back(trial)).problem = std::move(problem);
   }
+  return simpler;
 }
 
 template <class Kind>
 std::vector<Trial> neighbours(const ProblemTrial<Kind>& trial) {
-  std::vector<Trial> simpler;
-  add_simpler_problems(trial, simpler);
-  return simpler;
+  return with_simpler_problems(trial);
 }
 
 std::vector<Trial> neighbours(const ImfTrial& trial) {
   std::vector<Trial> simpler;
   if (trial.iterations > 1) simpler.emplace_back(ImfTrial{trial.problem, trial.iterations - 1});
-  add_simpler_problems(trial, simpler);
-  return simpler;
+  return with_simpler_problems(trial, std::move(simpler));
 }
 
 std::vector<Trial> neighbours(const RunTrial& trial) {
   std::vector<Trial> simpler;
   if (trial.rounds > 1) std::get<RunTrial>(simpler.emplace_back(trial)).rounds /= 2;
-  add_simpler_problems(trial, simpler);
-  return simpler;
+  return with_simpler_problems(trial, std::move(simpler));
 }
 
 std::vector<Trial> neighbours(const PointTrial& trial) {
   const somcot::PairGrid shape{{trial.problem.x.states, trial.problem.y.states}};
   std::vector<Trial> simpler;
   if (!trial.point.dual.v.empty()) std::get<PointTrial>(simpler.emplace_back(trial)).point.dual = {};
-  add_simpler_problems(trial, simpler);
+  simpler = with_simpler_problems(trial, std::move(simpler));
   std::erase_if(simpler, [&](const Trial& other) {
     const DistanceProblem& problem = std::get<PointTrial>(other).problem;
     return problem.x.states * problem.y.states != shape.pairs();

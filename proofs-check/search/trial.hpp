@@ -3,10 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "proofs-check/claims/imf/claims.hpp"
+#include "proofs-check/claims/somcot/claims.hpp"
 #include "src/formats/problem_reader.hpp"
 #include "src/somcot/point.hpp"
 
@@ -45,5 +49,26 @@ inline Problem problem_of(const Trial& trial) {
 
 /// Neighbours that are shorter to write down or to run. Following them always ends.
 std::vector<Trial> simpler_trials(const Trial& trial);
+
+// Claims are checked on a trial through the solvers' own drivers, at whatever precision decides them.
+
+/// Both papers' claims and ours, as stated.
+std::vector<Claim> every_claim();
+
+/// Whether the claim says anything about trials of this kind.
+bool concerns(const Claim& claim, const Trial& trial);
+
+/// Those of the claims that concern it.
+std::vector<Claim> claims_about(const Trial& trial, std::span<const Claim> claims);
+
+/// It lists only the claims that concern the trial. Throws LimitError.
+Ledger examine(const Trial& trial, std::span<const Claim> claims, int digits);
+
+/// A trial's views, computed once, on which one claim is then checked cheaply with any values of its constants.
+/// It belongs to one thread.
+using Judge = std::function<std::vector<Check>(const Claim&)>;
+
+/// Its precision decides the claim with the constants that it has here. With others a check may stay undecided.
+Judge judge_of(const Claim& claim, const Trial& trial, int digits);
 
 }  // namespace couplet

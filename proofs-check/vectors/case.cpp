@@ -27,7 +27,7 @@ Json new_case(std::string_view solver, std::string_view name, std::string_view v
   return Json::object({{"id", fmt::format("{}/{}", solver, name)},
                        {"solver", solver},
                        {"verdict", verdict},
-                       {"flags", Json::Array(names.begin(), names.end())}});
+                       {"flags", json_list(names)}});
 }
 
 Json forged_case(std::string_view condition, std::size_t place, Json problem, Json certificate) {

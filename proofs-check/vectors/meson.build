@@ -9,5 +9,4 @@ library_sources += files(
   'invalid_cases.cpp',
   'rounding.cpp',
   'solutions.cpp',
-  'vectors.cpp',
 )

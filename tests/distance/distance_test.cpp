@@ -2,10 +2,11 @@
 
 #include <doctest/doctest.h>
 
-#include "app/commands/distance.hpp"
+#include "app/commands/run.hpp"
 #include "src/base/errors.hpp"
 #include "src/base/execution.hpp"
 #include "src/base/random.hpp"
+#include "src/distance/confidence.hpp"
 #include "src/distance/guess/splitting.hpp"
 #include "src/distance/lifting.hpp"
 #include "src/distance/occupancy.hpp"

@@ -1,9 +1,11 @@
 #include <doctest/doctest.h>
 
+#include <ranges>
 #include <set>
 
 #include "app/commands/bridge.hpp"
-#include "app/commands/imf.hpp"
+#include "app/commands/run.hpp"
+#include "proofs-check/claims/imf/claims.hpp"
 #include "src/base/errors.hpp"
 #include "src/imf/exact_iteration.hpp"
 #include "src/numeric/kernels/extremes.hpp"
@@ -48,7 +50,7 @@ struct SecondIteration {
   imf::IterationView view;
 };
 
-std::size_t count_refuted(const imf::ImfClaim& claim, const imf::IterationView& view) {
+std::size_t count_refuted(const Claim& claim, const imf::IterationView& view) {
   return static_cast<std::size_t>(std::ranges::count(claim.check(view), Verdict::refuted, &Check::verdict));
 }
 
@@ -103,8 +105,8 @@ TEST_SUITE("imf") {
       chain.pair_laws[1] = hadamard(chain.transitions[1], row_sums(chain.pair_laws[1]));
       next = nudged(next, 5);
     });
-    for (const auto& claim : {imf::lemma4(), imf::theorem1(), imf::rate_m(), imf::doeblin(), imf::stopping()}) {
-      INFO(claim.statement.id);
+    for (const Claim& claim : imf::global_claims() | std::views::drop(3)) {  // Lemma 4, and every rate
+      INFO(claim.id);
       CHECK(count_refuted(claim, run.view) > 0);
     }
     CHECK(count_refuted(imf::lemma2(),
@@ -132,7 +134,7 @@ TEST_SUITE("imf") {
       view.k = trial % 2;
       if (trial / 4 == fields(view).size()) break;
       *fields(view)[trial / 4] = trial / 2 % 2 == 0 ? q("1e90") : q("-1e-9");
-      for (const imf::ImfClaim& claim : imf::global_claims()) {
+      for (const Claim& claim : imf::global_claims()) {
         for (const Check& check : claim.check(view)) {
           if (check.verdict != Verdict::not_applicable) all.insert(check.name);
           if (check.verdict == Verdict::refuted) refuted.insert(check.name);

@@ -1,7 +1,7 @@
 // What the sharp rate proves about a run, and runs that go on far past their leading digits.
 #include <doctest/doctest.h>
 
-#include "proofs-check/claims/imf/run.hpp"
+#include "proofs-check/claims/imf/claims.hpp"
 #include "src/imf/rate/eigenvalue.hpp"
 #include "src/problems/known_problems.hpp"
 #include "tests/oracles/solved_instance.hpp"

@@ -16,10 +16,9 @@ using test::q;
 using test::worst_verdict;
 using Kind = Provenance::Kind;
 
-template <class View>
-Claim<View> changed(Claim<View> claim, const std::map<std::string, Rational>& constants) {
+Claim changed(Claim claim, const std::map<std::string, Rational>& constants) {
   for (const auto& [name, value] : constants) {
-    REQUIRE(claim.statement.override_constants({{claim.statement.id + "." + name, value}}));
+    REQUIRE(claim.override_constants({{claim.id + "." + name, value}}));
   }
   return claim;
 }
@@ -41,7 +40,7 @@ TEST_SUITE("somcot") {
     // Twice an occupancy violates only the flow, by h, and is at distance 1 from its rounding.
     const Instance instance({chain_of({{1}}), chain_of({{1}}), Matrix<Rational>{{0}}, q("1/2")});
     const PointView doubled(instance, joint_table({{2}}));
-    for (const Claim<PointView>& claim : {lemma2(), lemma2_sharp()}) {
+    for (const Claim& claim : {lemma2(), lemma2_sharp()}) {
       CHECK(worst_verdict(claim.check(doubled)) == Verdict::holds);
       CHECK(worst_verdict(changed(claim, {{"flow", q("0.999999")}}).check(doubled)) == Verdict::refuted);
     }
@@ -53,7 +52,7 @@ TEST_SUITE("somcot") {
     const PointView view(instance, joint_table({{0, q("1/2")}, {0, q("1/2")}}));
     CHECK(view.residuals().flow == 0);
     CHECK(*view.rounding().distance.exact() == 2);
-    for (const Claim<PointView>& claim : {lemma2(), lemma2_sharp()}) {
+    for (const Claim& claim : {lemma2(), lemma2_sharp()}) {
       CHECK(worst_verdict(claim.check(view)) == Verdict::holds);
       CHECK(worst_verdict(changed(claim, {{"coherence", q("0.4")}}).check(view)) == Verdict::refuted);
     }
@@ -65,14 +64,14 @@ TEST_SUITE("somcot") {
     CHECK(*view.error().exact() == 1);
     CHECK(worst_verdict(lemma1().check(view)) == Verdict::holds);
     const Rational h2 = instance.h() * instance.h();
-    const Claim<PointView> misread = changed(lemma1(), {{"alpha_radius", h2 / 6}, {"v_radius", h2 / 2}});
+    const Claim misread = changed(lemma1(), {{"alpha_radius", h2 / 6}, {"v_radius", h2 / 2}});
     CHECK(worst_verdict(misread.check(view)) == Verdict::refuted);
   }
 
   TEST_CASE("a point outside the hypotheses is not judged") {
     const Instance instance(stuck_chain(q("0.9")));
     const PointView negative(instance, joint_table({{2, -1}, {0, 0}}));
-    for (const Claim<PointView>& claim : point_claims()) CHECK(claim.check(negative).at(0).note == "μ ≥ 0");
+    for (const Claim& claim : point_claims()) CHECK(claim.check(negative).at(0).note == "μ ≥ 0");
     CHECK(lemma1().check(PointView(instance, joint_table({{2, 0}, {0, 0}}))).at(0).note == "μ has mass 1");
   }
 
@@ -104,7 +103,7 @@ TEST_SUITE("somcot") {
     const Instance instance(of_shape("dense", 2, 3));
     const RunPlan plan{.rounds = 40, .whole_average = true, .plays = true};
     const Checkpoint checkpoint = last_checkpoint(run_enclosed, instance, plan);
-    const auto refuted = [&](const Claim<RegretView>& claim, const Checkpoint& at) {
+    const auto refuted = [&](const Claim& claim, const Checkpoint& at) {
       return std::ranges::count(test::check_regrets(claim, instance, plan, at), Verdict::refuted, &Check::verdict);
     };
     CHECK(refuted(regret(), checkpoint) == 0);
@@ -152,7 +151,7 @@ TEST_SUITE("somcot") {
         CHECK((has_digits(view.error(), 20) && has_digits(view.rounding().cost, 20)));
       });
       const PointView feasible(instance, kernel_free_solution(instance, 0).mu);
-      for (const Claim<PointView>& claim : point_claims()) CHECK(is_confirmed(claim.check(feasible)));
+      for (const Claim& claim : point_claims()) CHECK(is_confirmed(claim.check(feasible)));
     }
   }
 }

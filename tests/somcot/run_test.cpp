@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "app/commands/somcot.hpp"
+#include "app/commands/run.hpp"
 #include "src/base/errors.hpp"
 #include "src/base/execution.hpp"
 #include "src/problems/generators.hpp"

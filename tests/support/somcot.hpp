@@ -35,12 +35,12 @@ inline bool is_confirmed(const std::vector<Check>& checks) {
   return worst_verdict(checks) == Verdict::holds || worst_verdict(checks) == Verdict::consistent;
 }
 
-inline std::vector<Check> check_regrets(const Claim<somcot::RegretView>& claim, const somcot::Instance& instance,
+inline std::vector<Check> check_regrets(const Claim& claim, const somcot::Instance& instance,
                                         const somcot::RunPlan& plan, const somcot::Checkpoint& checkpoint) {
   const somcot::PointView view(instance, *checkpoint.average);
   const somcot::Steps steps = somcot::steps_of(plan.schedule, instance.shape(), instance.h(), plan.rounds, 200);
-  return claim.check({view, checkpoint.average_error, checkpoint.rounds, steps, *checkpoint.sampled,
-                      checkpoint.expected ? &*checkpoint.expected : nullptr});
+  return claim.check(somcot::RegretView{view, checkpoint.average_error, checkpoint.rounds, steps, *checkpoint.sampled,
+                                        checkpoint.expected ? &*checkpoint.expected : nullptr});
 }
 
 /// The ℓ1 distance over all six variables, with the duals times h.

@@ -1,39 +1,23 @@
-// The claims about IMF: the paper's (arXiv 2508.02770), then ours. Each is defined in a file of its own.
+// The claims about IMF, and a run under them. Each of the paper's (arXiv 2508.02770) has a file of its own.
 #pragma once
 
 #include <vector>
 
-#include "proofs-check/claims/claim.hpp"
+#include "proofs-check/claims/ledger.hpp"
 #include "src/imf/run.hpp"
 
-namespace couplet::imf {
+namespace couplet {
+namespace imf {
 
-/// f(p_k) ≤ (1 − rate)^(k − first_k) f(p_0). A rate of 0 says nothing.
-struct GuaranteedRate {
-  std::string name;
-  Real rate;
-  std::size_t first_k = 0;
-};
-
-struct ImfClaim : Claim<IterationView> {
-  /// Null unless the claim gives a rate.
-  GuaranteedRate (*guarantee)(const ImfRun&, const Statement&) = nullptr;
-};
-
-ImfClaim lemma1();
-ImfClaim lemma2();
-ImfClaim lemma3();
-ImfClaim lemma4();
-ImfClaim theorem1();
-ImfClaim rate_m();
-ImfClaim doeblin();
-ImfClaim stopping();
-ImfClaim linear_step();
-ImfClaim sharp_rate();
+Claim lemma1();
+Claim lemma2();
+Claim lemma3();
+Claim lemma4();
+Claim theorem1();
 
 /// Those that need no eigenvalue, which a run checks by default.
-std::vector<ImfClaim> global_claims();
-std::vector<ImfClaim> all_claims();
+std::vector<Claim> global_claims();
+std::vector<Claim> all_claims();
 
 // What several claims share.
 
@@ -45,9 +29,20 @@ inline constexpr const char* kSharedMass =
 const char* missing_positivity(const IterationView& view);
 
 /// m^exponent / divisor, from the claim's constants of those names.
-Real paper_rate(const Constants& constants, const Statement& claim, Bits precision);
+Real paper_rate(const Constants& constants, const Claim& claim, Bits precision);
 
 /// after ≤ (1 − rate) · before, compared as rate ≤ decrement/before, since 1 − rate may round to 1.
 Check contracts(std::string name, const Real& rate, const Descent& descent);
 
-}  // namespace couplet::imf
+}  // namespace imf
+
+struct ImfAudit : ImfRun {
+  std::vector<std::vector<std::vector<Check>>> checks;  ///< [k][c]: those of claim c on the iteration from p_k
+  Ledger ledger;
+};
+
+/// solve_imf, at whatever precision also gives every check its verdict.
+ImfAudit audit_imf(const BridgeProblem& problem, const ImfOptions& options, int digits,
+                   const std::vector<Claim>& claims = imf::global_claims());
+
+}  // namespace couplet

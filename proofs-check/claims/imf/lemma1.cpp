@@ -5,7 +5,7 @@
 namespace couplet::imf {
 namespace {
 
-std::vector<Check> lemma1_sides(const IterationView& view, const Statement& claim) {
+std::vector<Check> lemma1_sides(const IterationView& view, const Claim& claim) {
   const Rational& factor = claim.constant("factor");
   std::vector<Check> checks;
   if (view.steps) {
@@ -23,17 +23,15 @@ std::vector<Check> lemma1_sides(const IterationView& view, const Statement& clai
 
 }  // namespace
 
-ImfClaim lemma1() {
+Claim lemma1() {
   return {
-      {{.id = "imf.lemma1",
-        .about = About::imf_iteration,
-        .wording = "Each projection keeps its marginals and minimises f = KL(·‖p*) among the processes that have them",
-        .source = "arXiv 2508.02770, Lemma 1",
-        .hypotheses = "η is 0 wherever K is; the Coq proof assumes positive steps",
-        .coq_theorem = "imf_lemma1",
-        .constants = {{"factor", 1, "on the divergence of each step in its Pythagorean identity",
-                       Constant::Stronger::larger, 1}}},
-       lemma1_sides}};
+      .id = "imf.lemma1",
+      .wording = "Each projection keeps its marginals and minimises f = KL(·‖p*) among the processes that have them",
+      .source = "arXiv 2508.02770, Lemma 1",
+      .hypotheses = "η is 0 wherever K is; the Coq proof assumes positive steps",
+      .coq_theorem = "imf_lemma1",
+      .constants = {{"factor", 1, "on the divergence of each step in its Pythagorean identity", Stronger::larger, 1}},
+      .sides = lemma1_sides};
 }
 
 }  // namespace couplet::imf

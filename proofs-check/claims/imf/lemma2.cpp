@@ -4,7 +4,7 @@
 namespace couplet::imf {
 namespace {
 
-std::vector<Check> lemma2_sides(const IterationView& view, const Statement& claim) {
+std::vector<Check> lemma2_sides(const IterationView& view, const Claim& claim) {
   if (const char* missing = missing_positivity(view)) return {not_applicable("m ≤ p on every path", missing)};
   const Constants& constants = view.constants;
   const Real floor = power(constants.epsilon_q, view.interior_times + claim.constant("exponent"), view.precision) *
@@ -17,15 +17,14 @@ std::vector<Check> lemma2_sides(const IterationView& view, const Statement& clai
 
 }  // namespace
 
-ImfClaim lemma2() {
-  return {{{.id = "imf.lemma2",
-            .about = About::imf_iteration,
-            .wording = "p_{k+1/2}, p_{k+1} and p* are at least m = ε_q^(N+$exponent) ε_μ ε_ν on every path",
-            .source = "arXiv 2508.02770, Lemma 2",
-            .hypotheses = kPaperHypotheses,
-            .coq_theorem = "imf_lemma2",
-            .constants = {{"exponent", 2, "the 2 in N + 2", Constant::Stronger::smaller, 1}}},
-           lemma2_sides}};
+Claim lemma2() {
+  return {.id = "imf.lemma2",
+          .wording = "p_{k+1/2}, p_{k+1} and p* are at least m = ε_q^(N+$exponent) ε_μ ε_ν on every path",
+          .source = "arXiv 2508.02770, Lemma 2",
+          .hypotheses = kPaperHypotheses,
+          .coq_theorem = "imf_lemma2",
+          .constants = {{"exponent", 2, "the 2 in N + 2", Stronger::smaller, 1}},
+          .sides = lemma2_sides};
 }
 
 }  // namespace couplet::imf

@@ -6,13 +6,12 @@ namespace couplet::imf {
 namespace {
 
 Check lemma3_on(const std::string& vector, const Projections& norms, const Rational& factor, bool is_centre) {
-  Check check =
+  const Check check =
       at_most("$factor·‖Pr_C ξ‖² ≤ ‖Pr_A ξ‖² + ‖Pr_B ξ‖² for ξ = " + vector, factor * norms.c, norms.a + norms.b);
-  if (is_centre) check.note = "in exact arithmetic, on a rational vector next to ξ";
-  return check;
+  return noted(check, is_centre ? "in exact arithmetic, on a rational vector next to ξ" : "");
 }
 
-std::vector<Check> lemma3_sides(const IterationView& view, const Statement& claim) {
+std::vector<Check> lemma3_sides(const IterationView& view, const Claim& claim) {
   const Rational& factor = claim.constant("factor");
   std::vector<Check> checks = {lemma3_on("p_k − p*", view.deviation, factor, false)};
   if (checks.back().verdict == Verdict::undecided) {
@@ -25,15 +24,14 @@ std::vector<Check> lemma3_sides(const IterationView& view, const Statement& clai
 
 }  // namespace
 
-ImfClaim lemma3() {
-  return {{{.id = "imf.lemma3",
-            .about = About::imf_iteration,
-            .wording = "‖Pr_A ξ‖² + ‖Pr_B ξ‖² ≥ $factor·‖Pr_C ξ‖² for every vector ξ on paths",
-            .source = "arXiv 2508.02770, Lemma 3",
-            .hypotheses = "N ≥ 1",
-            .coq_theorem = "imf_lemma3",
-            .constants = {{"factor", 1, "on ‖Pr_C ξ‖²", Constant::Stronger::larger, 1}}},
-           lemma3_sides}};
+Claim lemma3() {
+  return {.id = "imf.lemma3",
+          .wording = "‖Pr_A ξ‖² + ‖Pr_B ξ‖² ≥ $factor·‖Pr_C ξ‖² for every vector ξ on paths",
+          .source = "arXiv 2508.02770, Lemma 3",
+          .hypotheses = "N ≥ 1",
+          .coq_theorem = "imf_lemma3",
+          .constants = {{"factor", 1, "on ‖Pr_C ξ‖²", Stronger::larger, 1}},
+          .sides = lemma3_sides};
 }
 
 }  // namespace couplet::imf

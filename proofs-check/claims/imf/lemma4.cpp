@@ -31,7 +31,7 @@ std::vector<Check> steps_of_lemma4(const IterationView& view, const GradientProj
       tie};
 }
 
-std::vector<Check> lemma4_sides(const IterationView& view, const Statement& claim) {
+std::vector<Check> lemma4_sides(const IterationView& view, const Claim& claim) {
   const std::string name = "(m^$exponent/$divisor)‖∇_C f(p_k)‖² ≤ f(p_k) − f(p_{k+1})";
   if (const char* missing = missing_positivity(view)) return {not_applicable(name, missing)};
   if (view.k < claim.constant("first_k")) return {not_applicable(name, claim.worded("k ≥ $first_k"))};
@@ -49,19 +49,17 @@ std::vector<Check> lemma4_sides(const IterationView& view, const Statement& clai
 
 }  // namespace
 
-ImfClaim lemma4() {
-  using Stronger = Constant::Stronger;
-  return {{{.id = "imf.lemma4",
-            .about = About::imf_iteration,
-            .wording = "f(p_k) − f(p_{k+1}) ≥ (m^$exponent/$divisor) ‖∇_C f(p_k)‖² for k ≥ $first_k",
-            .source = "arXiv 2508.02770, Lemma 4",
-            .hypotheses = kPaperHypotheses,
-            .coq_theorem = "imf_lemma4",
-            .written_proof = "docs/mathematics/imf.md",
-            .constants = {{"exponent", 3, "of m", Stronger::smaller, 1},
-                          {"divisor", 4, "under m³", Stronger::smaller, fraction(1, 512), true},
-                          {"first_k", 1, "the first k for which it is claimed", Stronger::smaller, 1}}},
-           lemma4_sides}};
+Claim lemma4() {
+  return {.id = "imf.lemma4",
+          .wording = "f(p_k) − f(p_{k+1}) ≥ (m^$exponent/$divisor) ‖∇_C f(p_k)‖² for k ≥ $first_k",
+          .source = "arXiv 2508.02770, Lemma 4",
+          .hypotheses = kPaperHypotheses,
+          .coq_theorem = "imf_lemma4",
+          .written_proof = "docs/mathematics/imf.md",
+          .constants = {{"exponent", 3, "of m", Stronger::smaller, 1},
+                        {"divisor", 4, "under m³", Stronger::smaller, fraction(1, 512), true},
+                        {"first_k", 1, "the first k for which it is claimed", Stronger::smaller, 1}},
+          .sides = lemma4_sides};
 }
 
 }  // namespace couplet::imf

@@ -1,15 +1,9 @@
 library_sources += files(
   'claims.cpp',
-  'doeblin.cpp',
   'lemma1.cpp',
   'lemma2.cpp',
   'lemma3.cpp',
   'lemma4.cpp',
-  'linear_step.cpp',
-  'rate_m.cpp',
-  'rates.cpp',
-  'run.cpp',
-  'sharp_rate.cpp',
-  'stopping.cpp',
+  'our_rates.cpp',
   'theorem1.cpp',
 )

@@ -16,17 +16,8 @@ bool samples_are_possible(const Instance& instance, const RunPlan& plan) {
   });
 }
 
-}  // namespace
-
-std::optional<RegretView> regret_view(const CheckpointView& view) {
-  if (!view.sampled) return std::nullopt;
-  const Plays* expected = view.expected ? &*view.expected : nullptr;
-  return RegretView{view.average.value(), view.average_error, view.rounds, view.steps, *view.sampled, expected};
-}
-
-std::optional<RunView> run_view(const CheckpointView& view) {
+RunView run_view(const CheckpointView& view) {
   const RunPlan& plan = view.plan;
-  if (view.rounds != plan.rounds) return std::nullopt;
   const Instance& instance = view.average.value().instance();
   RunView run{instance.shape(),
               instance.h(),
@@ -42,14 +33,23 @@ std::optional<RunView> run_view(const CheckpointView& view) {
   return run;
 }
 
-std::vector<Claim<PointView>> point_claims() { return {proposition1(), lemma2(), lemma2_sharp(), lemma1()}; }
+}  // namespace
 
-std::vector<Statement> statements() {
-  std::vector<Statement> all;
-  for (Claim<PointView>& claim : point_claims()) all.push_back(std::move(claim.statement));
-  all.push_back(regret().statement);
-  all.push_back(theorem1().statement);
-  return all;
+std::vector<Claim> point_claims() { return {proposition1(), lemma2(), lemma2_sharp(), lemma1()}; }
+
+std::vector<Claim> all_claims() {
+  std::vector<Claim> claims = point_claims();
+  claims.insert(claims.end(), {regret(), theorem1()});
+  return claims;
+}
+
+std::vector<Check> sides_at(const CheckpointView& view, const Claim& claim) {
+  const PointView& average = view.average.value();
+  if (claim.is_about<PointView>()) return claim.sides_on(average);
+  if (claim.is_about<RunView>() && view.rounds == view.plan.rounds) return claim.sides_on(run_view(view));
+  if (!claim.is_about<RegretView>() || !view.sampled) return {};
+  const Plays* expected = view.expected ? &*view.expected : nullptr;
+  return claim.sides_on(RegretView{average, view.average_error, view.rounds, view.steps, *view.sampled, expected});
 }
 
 }  // namespace couplet::somcot

@@ -10,14 +10,14 @@
 
 namespace couplet::somcot {
 
-Claim<PointView> proposition1();
-Claim<PointView> lemma2();
-Claim<PointView> lemma2_sharp();
+Claim proposition1();
+Claim lemma2();
+Claim lemma2_sharp();
 /// Its radii are constants over h, so the radius h/6 is the constant h²/6.
-Claim<PointView> lemma1();
+Claim lemma1();
 
 /// Those four.
-std::vector<Claim<PointView>> point_claims();
+std::vector<Claim> point_claims();
 
 /// A point on which Proposition 1 says something definite.
 struct Specimen {
@@ -39,10 +39,7 @@ struct RegretView {
   const Plays* expected;  ///< under the true gradients; null without kernels
 };
 
-/// It points into the checkpoint. Nothing unless that kept the plays.
-std::optional<RegretView> regret_view(const CheckpointView& view);
-
-Claim<RegretView> regret();
+Claim regret();
 
 /// The end of a run.
 struct RunView {
@@ -58,12 +55,12 @@ struct RunView {
   int digits = 20;  ///< that the bound gets
 };
 
-/// Nothing before the last round. The checkpoint must have its average.
-std::optional<RunView> run_view(const CheckpointView& view);
+Claim theorem1();
 
-Claim<RunView> theorem1();
+std::vector<Claim> all_claims();
 
-/// Of all six claims.
-std::vector<Statement> statements();
+/// The sides of any of them at a checkpoint that has its average. A claim about the regrets has none unless the plays
+/// were kept, and one about the run has none before the last round.
+std::vector<Check> sides_at(const CheckpointView& view, const Claim& claim);
 
 }  // namespace couplet::somcot

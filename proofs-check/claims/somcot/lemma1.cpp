@@ -15,7 +15,7 @@ Check upper_bracket(const PointView& view) {
   return at_most_or_tied("d ≤ ⟨r(μ),c⟩", distance, std::move(cost), view.instance().digits());
 }
 
-std::vector<Check> gap_sides(const PointView& view, const Statement& claim) {
+std::vector<Check> gap_sides(const PointView& view, const Claim& claim) {
   const std::string name = "|⟨μ,c⟩ − d| ≤ gap";
   if (const auto failed = view.failed_hypothesis()) return {not_applicable(name, *failed)};
   if (sum(view.marginals().state) != 1) return {not_applicable(name, "μ has mass 1")};
@@ -41,19 +41,18 @@ std::vector<Check> gap_sides(const PointView& view, const Statement& claim) {
 
 }  // namespace
 
-Claim<PointView> lemma1() {
-  return {
-      {.id = "somcot.lemma1",
-       .about = About::somcot_point,
-       .wording = "|⟨μ,c⟩ − d| ≤ gap = L(μ,λ; α*,V*) − L(μ*,λ*; α,V), where (α*,V*) maximises L over |α| ≤ "
-                  "$alpha_radius/(1 − γ) "
-                  "and |V| ≤ $v_radius/(1 − γ); and min L(·; α,V) ≤ d ≤ ⟨r(μ),c⟩",
-       .source = "arXiv 2505.18005, Lemma 1; the bracket is ours",
-       .hypotheses = "μ is a law; 0 ≤ c ≤ 1; both kernels are known",
-       .coq_theorem = "somcot_lemma1",
-       .constants = {{"alpha_radius", kAlphaRadius, "the bound on |α|, times 1 − γ", Constant::Stronger::smaller, 2},
-                     {"v_radius", kVRadius, "the bound on |V|, times 1 − γ", Constant::Stronger::smaller, 1}}},
-      gap_sides};
+Claim lemma1() {
+  return {.id = "somcot.lemma1",
+          .wording =
+              "|⟨μ,c⟩ − d| ≤ gap = L(μ,λ; α*,V*) − L(μ*,λ*; α,V), where (α*,V*) maximises L over |α| ≤ "
+              "$alpha_radius/(1 − γ) "
+              "and |V| ≤ $v_radius/(1 − γ); and min L(·; α,V) ≤ d ≤ ⟨r(μ),c⟩",
+          .source = "arXiv 2505.18005, Lemma 1; the bracket is ours",
+          .hypotheses = "μ is a law; 0 ≤ c ≤ 1; both kernels are known",
+          .coq_theorem = "somcot_lemma1",
+          .constants = {{"alpha_radius", kAlphaRadius, "the bound on |α|, times 1 − γ", Stronger::smaller, 2},
+                        {"v_radius", kVRadius, "the bound on |V|, times 1 − γ", Stronger::smaller, 1}},
+          .sides = gap_sides};
 }
 
 }  // namespace couplet::somcot

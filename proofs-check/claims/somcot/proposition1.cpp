@@ -96,7 +96,7 @@ Check check_rejection(const PointView& view) {
                    nonnegative_within(view.residuals().weighted(1, 1), 6 * error, working_bits(view.instance())));
 }
 
-std::vector<Check> equivalence_sides(const PointView& view, const Statement& /*claim*/) {
+std::vector<Check> equivalence_sides(const PointView& view, const Claim& /*claim*/) {
   if (const auto failed = view.failed_hypothesis()) return {not_applicable("Proposition 1", *failed)};
   const Kind kind = view.provenance().kind;
   if (kind == Kind::looks_ahead) return {check_rejection(view)};
@@ -114,17 +114,16 @@ std::vector<Check> equivalence_sides(const PointView& view, const Statement& /*c
 
 }  // namespace
 
-Claim<PointView> proposition1() {
-  return {
-      {.id = "somcot.proposition1",
-       .about = About::somcot_coupling,
-       .wording = "μ is the occupancy of a bicausal coupling if and only if, for some λ_X, λ_Y ≥ 0, it meets the flow "
-                  "constraint, Σ_y′ μ = ν_X λ_X and Σ_x′ μ = ν_Y λ_Y",
-       .source = "arXiv 2505.18005, Proposition 1",
-       .hypotheses = "μ ≥ 0; both kernels are known",
-       .coq_theorem = "somcot_proposition1_bicausal",
-       .constants = {}},
-      equivalence_sides};
+Claim proposition1() {
+  return {.id = "somcot.proposition1",
+          .wording =
+              "μ is the occupancy of a bicausal coupling if and only if, for some λ_X, λ_Y ≥ 0, it meets the flow "
+              "constraint, Σ_y′ μ = ν_X λ_X and Σ_x′ μ = ν_Y λ_Y",
+          .source = "arXiv 2505.18005, Proposition 1",
+          .hypotheses = "μ ≥ 0; both kernels are known",
+          .coq_theorem = "somcot_proposition1_bicausal",
+          .sides = equivalence_sides,
+          .takes_specimens = true};
 }
 
 std::vector<Specimen> proposition1_specimens(const Instance& instance) {

@@ -51,7 +51,7 @@ Comparison against_tightest_point(const Play& play, const Interval& radius, cons
 
 class RegretChecks {
  public:
-  RegretChecks(const RegretView& view, const Statement& claim)
+  RegretChecks(const RegretView& view, const Claim& claim)
       : view_(view), claim_(claim), instance_(view.average.instance()) {}
 
   [[nodiscard]] Check entropic(std::string_view player, const Play& play, std::size_t choices, const Real& eta,
@@ -82,7 +82,7 @@ class RegretChecks {
   }
 
   const RegretView& view_;
-  const Statement& claim_;
+  const Claim& claim_;
   const Instance& instance_;
 };
 
@@ -117,7 +117,7 @@ Check gap_identity(const RegretView& view, const JointTable& optimum) {
   return equal("Σ regrets under the true gradients = K·gap", total, gap * view.rounds, instance.digits(), view.rounds);
 }
 
-std::vector<Check> regret_sides(const RegretView& view, const Statement& claim) {
+std::vector<Check> regret_sides(const RegretView& view, const Claim& claim) {
   const Instance& instance = view.average.instance();
   const PairGrid& shape = instance.shape();
   const RegretChecks make(view, claim);
@@ -139,28 +139,26 @@ std::vector<Check> regret_sides(const RegretView& view, const Statement& claim) 
 
 }  // namespace
 
-Claim<RegretView> regret() {
-  constexpr auto kSmaller = Constant::Stronger::smaller;
+Claim regret() {
   return {
-      {.id = "somcot.regret",
-       .about = About::somcot_regrets,
-       .wording =
-           "on the gradients used, the regret of μ and of each λ is at most $divergence·KL/η + ηK‖g‖∞²/2, with ‖g‖∞ ≤ "
-           "$mu_gradient/(1 − γ) and $lambda_gradient/(1 − γ), and that of each α and of V at most "
-           "$divergence·‖z‖²/(2β) + $dual_gradient·βK; under the true "
-           "gradients the six regrets sum to K·gap",
-       .source = "the proof of Theorem 1 in arXiv 2505.18005; the constants are ours: docs/mathematics/somcot.md",
-       .is_ours = true,
-       .hypotheses = "0 ≤ c ≤ 1; the true iterates; constant positive step sizes",
-       .coq_theorem = "somcot_regret",
-       .written_proof = "docs/mathematics/somcot.md",
-       .constants = {{"divergence", 1, "the factor on KL/η and on ‖z‖²/(2β)", kSmaller, 1},
-                     {"mu_gradient", kGradientBound, "the bound on μ's gradient, times 1 − γ", kSmaller,
-                      kGradientBound},
-                     {"lambda_gradient", kAlphaRadius, "the bound on λ's gradient, times 1 − γ", kSmaller,
-                      kAlphaRadius},
-                     {"dual_gradient", 1, "the factor on βK", kSmaller, 1}}},
-      regret_sides};
+      .id = "somcot.regret",
+      .wording =
+          "on the gradients used, the regret of μ and of each λ is at most $divergence·KL/η + ηK‖g‖∞²/2, with ‖g‖∞ ≤ "
+          "$mu_gradient/(1 − γ) and $lambda_gradient/(1 − γ), and that of each α and of V at most "
+          "$divergence·‖z‖²/(2β) + $dual_gradient·βK; under the true "
+          "gradients the six regrets sum to K·gap",
+      .source = "the proof of Theorem 1 in arXiv 2505.18005; the constants are ours: docs/mathematics/somcot.md",
+      .is_ours = true,
+      .hypotheses = "0 ≤ c ≤ 1; the true iterates; constant positive step sizes",
+      .coq_theorem = "somcot_regret",
+      .written_proof = "docs/mathematics/somcot.md",
+      .constants = {{"divergence", 1, "the factor on KL/η and on ‖z‖²/(2β)", Stronger::smaller, 1},
+                    {"mu_gradient", kGradientBound, "the bound on μ's gradient, times 1 − γ", Stronger::smaller,
+                     kGradientBound},
+                    {"lambda_gradient", kAlphaRadius, "the bound on λ's gradient, times 1 − γ", Stronger::smaller,
+                     kAlphaRadius},
+                    {"dual_gradient", 1, "the factor on βK", Stronger::smaller, 1}},
+      .sides = regret_sides};
 }
 
 }  // namespace couplet::somcot

@@ -5,7 +5,7 @@
 namespace couplet::somcot {
 namespace {
 
-Real error_bound(const RunView& view, const Statement& claim) {
+Real error_bound(const RunView& view, const Claim& claim) {
   const Bits bits = std::max<Bits>(128, bits_for_digits(view.digits) + 32);
   const auto number = [bits](const Rational& x) { return Interval(x, bits); };
   const auto term = [&](std::string_view constant, const Interval& under_root) {
@@ -21,7 +21,7 @@ Real error_bound(const RunView& view, const Statement& claim) {
   return total / (number(view.h) * sqrt(number(view.rounds)));
 }
 
-std::vector<Check> rate_sides(const RunView& view, const Statement& claim) {
+std::vector<Check> rate_sides(const RunView& view, const Claim& claim) {
   std::string name = "|⟨μ̄,c⟩ − d| ≤ the bound that holds with probability 1 − δ";
   if (!view.error) return {not_applicable(std::move(name), "both kernels are known")};
   if (!view.theorem_steps) return {not_applicable(std::move(name), "the step sizes are the theorem's")};
@@ -37,29 +37,28 @@ std::vector<Check> rate_sides(const RunView& view, const Statement& claim) {
 }
 
 Constant derived(std::string name, const Rational& value, std::string meaning) {
-  return {std::move(name), value, std::move(meaning), Constant::Stronger::smaller, value};
+  return {std::move(name), value, std::move(meaning), Stronger::smaller, value};
 }
 
 }  // namespace
 
-Claim<RunView> theorem1() {
-  return {
-      {.id = "somcot.theorem1",
-       .about = About::somcot_run,
-       .wording = "with probability 1 − δ, (1 − γ)√K |⟨μ̄,c⟩ − d| ≤ $mu √ln(n²m²) + $lambda (√(n ln m) + √(m ln n)) + "
-                  "$alpha (√(n²m) + √(nm²)) + $v √(nm) + $confidence √ln(4/δ)",
-       .source = "arXiv 2505.18005, Theorem 1; the constants are ours: docs/mathematics/somcot.md",
-       .is_ours = true,
-       .hypotheses =
-           "0 ≤ c ≤ 1; the theorem's step sizes; one independent sample a round from ν_X and ν_Y; the last round",
-       .is_probabilistic = true,
-       .coq_theorem = "somcot_theorem1",
-       .written_proof = "docs/mathematics/somcot.md",
-       .constants = {derived("mu", fraction(291, 2), "the factor on √ln(n²m²)"),
-                     derived("lambda", 19, "the factor on √(n ln m) and √(m ln n)"),
-                     derived("alpha", 38, "the factor on √(n²m) and √(nm²)"), derived("v", 3, "the factor on √(nm)"),
-                     derived("confidence", 68, "the factor on √ln(4/δ)")}},
-      rate_sides};
+Claim theorem1() {
+  return {.id = "somcot.theorem1",
+          .wording =
+              "with probability 1 − δ, (1 − γ)√K |⟨μ̄,c⟩ − d| ≤ $mu √ln(n²m²) + $lambda (√(n ln m) + √(m ln n)) + "
+              "$alpha (√(n²m) + √(nm²)) + $v √(nm) + $confidence √ln(4/δ)",
+          .source = "arXiv 2505.18005, Theorem 1; the constants are ours: docs/mathematics/somcot.md",
+          .is_ours = true,
+          .hypotheses =
+              "0 ≤ c ≤ 1; the theorem's step sizes; one independent sample a round from ν_X and ν_Y; the last round",
+          .is_probabilistic = true,
+          .coq_theorem = "somcot_theorem1",
+          .written_proof = "docs/mathematics/somcot.md",
+          .constants = {derived("mu", fraction(291, 2), "the factor on √ln(n²m²)"),
+                        derived("lambda", 19, "the factor on √(n ln m) and √(m ln n)"),
+                        derived("alpha", 38, "the factor on √(n²m) and √(nm²)"), derived("v", 3, "the factor on √(nm)"),
+                        derived("confidence", 68, "the factor on √ln(4/δ)")},
+          .sides = rate_sides};
 }
 
 }  // namespace couplet::somcot

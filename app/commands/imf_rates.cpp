@@ -1,20 +1,20 @@
-#include "proofs-check/claims/imf/rates.hpp"
-
+// The rates that the claims guarantee for a run, with the constants that they were checked with.
+#include "app/commands/run.hpp"
 #include "proofs-check/claims/imf/claims.hpp"
 
 namespace couplet {
 namespace {
 
-struct ClaimedRate : imf::GuaranteedRate {
+struct ClaimedRate : GuaranteedRate {
   std::string claim;
 };
 
 std::vector<ClaimedRate> guaranteed_rates(const ImfRun& run, const ConstantOverrides& constants) {
   std::vector<ClaimedRate> rates;
-  for (const imf::ImfClaim& claim : with_constants(imf::all_claims(), constants)) {
+  for (const Claim& claim : with_constants(imf::all_claims(), constants)) {
     if (claim.guarantee == nullptr) continue;
-    imf::GuaranteedRate rate = claim.guarantee(run, claim.statement);
-    if (!certainly_zero(rate.rate)) rates.push_back({std::move(rate), claim.statement.id});
+    GuaranteedRate rate = claim.guarantee(run, claim);
+    if (!certainly_zero(rate.rate)) rates.push_back({std::move(rate), claim.id});
   }
   return rates;
 }
