@@ -39,12 +39,18 @@ struct PositiveEdge {
   RationalMatrix truth;
 };
 
+FixedMatrix fixed_matrix(const Matrix<Integer>& centres, Bits room, Bits scale, double error) {
+  FixedMatrix result(centres.rows(), centres.columns(), room, scale, error);
+  for (std::size_t entry = 0; entry < result.size(); ++entry) result.set_centre(entry, centres.entries()[entry]);
+  return result;
+}
+
 /// Likewise with signs. All entries are equal, so that their errors add up.
 struct FixedEdge {
   explicit FixedEdge(Random& random) {
     const long centre = random.between(-(1L << 20), 1L << 20) >> random.between(0, 20);
     const long error = (1L << random.between(0, 24)) * random.between(0, 1);
-    enclosure = {Matrix<Integer>(3, 3, centre), random.between(0, 12), static_cast<double>(error)};
+    enclosure = fixed_matrix(Matrix<Integer>(3, 3, centre), 21, random.between(0, 12), static_cast<double>(error));
     truth = RationalMatrix(3, 3, times_power_of_two(centre + error * random.between(-1, 1), -enclosure.scale));
   }
 
@@ -62,9 +68,10 @@ bool stands_for(const PositiveMatrix& a, const RationalMatrix& truth) {
 }
 
 bool stands_for(const FixedMatrix& a, const RationalMatrix& truth) {
-  return std::ranges::equal(a.centres.entries(), truth.entries(), [&](const Integer& centre, const Rational& x) {
-    return std::isinf(a.error) || abs(times_power_of_two(x, a.scale) - centre) <= Rational(a.error);
-  });
+  for (std::size_t entry = 0; entry < a.size() && !std::isinf(a.error); ++entry) {
+    if (abs(times_power_of_two(truth.entries()[entry], a.scale) - a.centre(entry)) > Rational(a.error)) return false;
+  }
+  return true;
 }
 
 RationalMatrix minus(const RationalMatrix& a, const RationalMatrix& b) {
@@ -181,10 +188,37 @@ TEST_SUITE("numeric") {
       const auto [a, x] = FixedEdge(random);
       const auto [b, y] = FixedEdge(random);
       const auto [weights, w] = PositiveEdge(random, random.below(2) == 0);
-      RC_ASSERT(stands_for(a - b, minus(x, y)) && stands_for(FixedMatrix(a) - b, minus(x, y)));
+      RC_ASSERT(stands_for(a - b, minus(x, y)));
       RC_ASSERT(stands_for(squares(a), hadamard(x, x)));
       RC_ASSERT(contains(squared_norm(a, 100), total(hadamard(x, x))(0, 0)));
       RC_ASSERT(contains(weighted_sum(weights, a), total(hadamard(w, x))(0, 0)));
+    });
+  }
+
+  TEST_CASE("sums and differences of centres are exact at the edges of their limbs") {
+    check_on_many_seeds([](Random& random) {
+      const auto any_table = [&] {
+        const Bits room = 64 * random.between(1, 8) + random.between(-4, 1);
+        const Integer full = (Integer(1) << room) - 1;
+        const auto any_centre = [&](std::size_t, std::size_t) -> Integer {
+          const Integer size = random.below(2) == 0 ? full : floor_of(full / any_mantissa(random)) >> random.below(70);
+          return size * random.between(-1, 1);
+        };
+        const Matrix<Integer> centres = tabulate(2, 3, any_centre);
+        const Bits scale = random.below(2) == 0 ? 0 : random.between(0, 600);
+        return std::pair(fixed_matrix(centres, room, scale, 0), tabulate(2, 3, [&](std::size_t i, std::size_t j) {
+                           return times_power_of_two(centres(i, j), -scale);
+                         }));
+      };
+      const auto [a, x] = any_table();
+      const auto [b, y] = any_table();
+      RC_ASSERT(stands_for(a - b, minus(x, y)) && stands_for(squares(a), hadamard(x, x)));
+      const TableSums sums(a);
+      const Rational unit = times_power_of_two(1, -a.scale);
+      RC_ASSERT(sums.squares * unit * unit == total(hadamard(x, x))(0, 0) && sums.total * unit == total(x)(0, 0));
+      RC_ASSERT(sums.rows[1] * unit == row_sums(x)(1, 0) && sums.columns[2] * unit == column_sums(x)(0, 2));
+      const RationalMatrix w = tabulate(2, 3, [&](std::size_t, std::size_t) { return any_mantissa(random); });
+      RC_ASSERT(contains(weighted_sum(PositiveMatrix(w, 640), a), total(hadamard(w, x))(0, 0)));
     });
   }
 
@@ -208,7 +242,9 @@ TEST_SUITE("numeric") {
       const Bits exponent = random.below(2) == 0 ? random.between(-1, 2) : random.between(-70'000, 70'000);
       PositiveMatrix a(1, 1, 64 * random.between(1, 5));
       a.set_centre(0, limbs.data(), limbs.size(), exponent - 320);
-      const FixedMatrix computed = logarithms(a, random.between(220, 236));
+      // The largest scales for each number of limbs, and for each number of stages.
+      constexpr std::array<Bits, 8> kEdges = {3, 74, 104, 114, 154, 168, 194, 232};
+      const FixedMatrix computed = logarithms(a, kEdges[random.below(kEdges.size())] + random.between(-2, 1));
       RC_ASSERT(computed.error < 6 && stands_for(computed, {{lower_bound(log(with_precision(a.centre(0, 0), 400)))}}));
     });
   }
@@ -216,7 +252,7 @@ TEST_SUITE("numeric") {
   TEST_CASE("the projections of a gradient hold those of every vector that it stands for") {
     // Each of these tables is orthogonal to the functions of one time, so its error survives projection on L_C.
     const auto alternating = [](long size, double error) {
-      return FixedMatrix{Matrix<Integer>{{size, -size}, {-size, size}}, 4, error};
+      return fixed_matrix({{size, -size}, {-size, size}}, 8, 4, error);
     };
     for (const std::size_t interior_times : {1U, 3U}) {
       for (const long truth : {93, 107}) {
@@ -224,7 +260,7 @@ TEST_SUITE("numeric") {
           return imf::project_endpoint_function(u, interior_times, 64);
         };
         const auto of_steps = [&](const FixedMatrix& g) {
-          return imf::project_sum_of_steps(std::vector(interior_times + 1, imf::TableSums(g)), 64);
+          return imf::project_sum_of_steps(std::vector(interior_times + 1, TableSums(g)), 64);
         };
         CHECK(contains(of_ends(alternating(100, 7)).enclosed.c.enclosure(64),
                        *of_ends(alternating(truth, 0)).of_centre.c.exact()));

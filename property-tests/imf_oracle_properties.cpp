@@ -5,7 +5,6 @@
 #include "proofs-check/claims/imf/claims.hpp"
 #include "src/base/random.hpp"
 #include "src/imf/exact_iteration.hpp"
-#include "src/imf/stopping_rate.hpp"
 #include "tests/oracles/arb_balls.hpp"
 #include "tests/oracles/paths.hpp"
 #include "tests/oracles/solved_instance.hpp"
@@ -43,7 +42,9 @@ void compare_with_paths(const SolvedInstance& instance) {
 
   RC_ASSERT(agrees(view.constants.epsilon_q, paths.epsilon_q()) && agrees(view.constants.kappa, paths.kappa()));
   // The stopping rate is rounded down, so it only comes near the recursion on paths.
-  const Rational stopped = lower_bound(imf::stopping_rate(viewer.reference(), view.constants.ends));
+  const auto law = [](const std::vector<Rational>& masses) { return PositiveMatrix(as_column(masses), 200); };
+  const imf::PathStatistics statistics(viewer.reference(), law(instance.problem.mu), law(instance.problem.nu), 200);
+  const Rational stopped = lower_bound(statistics.stopping_rate());
   RC_ASSERT(stopped <= 1 && abs(stopped - paths.stopping_rate()) < fraction(1, 100'000'000));
   RC_ASSERT(agrees(view.markov.before, oracle::kl(p, best)) && agrees(*viewer.kl_reverse(from), oracle::kl(best, p)));
   RC_ASSERT(agrees(view.markov.after, oracle::kl(half, best)) && agrees(view.whole.after, oracle::kl(next, best)));

@@ -6,7 +6,7 @@ namespace couplet::imf {
 namespace {
 
 double cost_of_logarithms(const PositiveMatrix& a, Bits scale) {
-  return static_cast<double>(a.rows() * a.columns()) * 2 * static_cast<double>(scale);
+  return static_cast<double>(a.size()) * 2 * static_cast<double>(scale);
 }
 
 /// [A_n ⊙ B_n]: for each pair of ends, the inner product of two chains over the interior.
@@ -55,10 +55,10 @@ Divergences::Divergences(const OptimalProcess& optimum, const PositiveMatrix& mu
 }
 
 MixtureDivergences Divergences::of_mixture(const PositiveMatrix& coupling) const {
-  FixedMatrix log_coupling = logarithms(coupling, log_optimum_.scale);
+  const FixedMatrix log_coupling = logarithms(coupling, log_optimum_.scale);
   FixedMatrix gradient = log_coupling - log_optimum_;
   return {weighted_sum(coupling, gradient), -weighted_sum(optimum_.coupling, gradient),
-          weighted_sum(coupling, std::move(log_coupling) - log_kernel_), std::move(gradient)};
+          weighted_sum(coupling, log_coupling - log_kernel_), std::move(gradient)};
 }
 
 ChainDivergences Divergences::of_chain(const MarkovProjection<PositiveMatrix>& chain, Bits scale) const {
@@ -67,10 +67,10 @@ ChainDivergences Divergences::of_chain(const MarkovProjection<PositiveMatrix>& c
   std::vector<Interval> to_optimum(steps);
   std::vector<Interval> to_reference(steps);
   parallel_for(steps, cost_of_logarithms(optimum_.coupling, scale), [&](std::size_t n) {
-    FixedMatrix log_transition = logarithms(chain.transitions[n], scale);
+    const FixedMatrix log_transition = logarithms(chain.transitions[n], scale);
     const FixedMatrix gradient = log_transition - log_optimal_steps_[n];
     to_optimum[n] = weighted_sum(chain.pair_laws[n], gradient);
-    to_reference[n] = weighted_sum(chain.pair_laws[n], std::move(log_transition) - log_steps_[n]);
+    to_reference[n] = weighted_sum(chain.pair_laws[n], log_transition - log_steps_[n]);
     result.gradient[n] = TableSums(gradient);
   });
   for (std::size_t n = 0; n < steps; ++n) {

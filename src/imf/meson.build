@@ -13,7 +13,6 @@ library_sources += files(
   'rate/span.cpp',
   'run.cpp',
   'stall.cpp',
-  'stopping_rate.cpp',
   'subspaces.cpp',
   'view.cpp',
 )

@@ -47,38 +47,59 @@ PathStatistics<M>::PathStatistics(const ReferenceProcess<M>& reference, M mu, M 
   M least_product = truncated(reference.steps().front(), precision);
   for (const M& step : std::span(reference.steps()).subspan(1)) least_product = min_times(least_product, step);
   least_bridge_mass_ = hadamard(least_product, reference.kernel_reciprocals());
-}
-
-// min_{x_0, x_1} F_t(x_0, z) B_t(z, x_1)/K(x_0, x_1) = min_{x_0} F_t(x_0, z) · min_{x_1} B_t(z, x_1)/K(x_0, x_1).
-template <class M>
-Real PathStatistics<M>::doeblin_mass(std::size_t t, const Ends& ends) const {
-  const M over_ends =
-      min_times(submatrix(truncated(reference_.kernel_reciprocals(), precision_), ends.first, ends.last),
-                submatrix(reference_.after_transposed(t), ends.last, ends.all));
-  const M before = submatrix(reference_.before_transposed(t), ends.all, ends.first);
-  return total(row_minima(hadamard(transposed(over_ends), before)))(0, 0);
+  const bool has_zero = certainly_zero(smallest_entry(least_bridge_mass_));
+  std::vector<std::size_t> ends;
+  for (std::size_t x = 0; x < reference.states(); ++x) {
+    states_.push_back(x);
+    if (!has_zero || !certainly_zero(Real(mu_(x, 0)))) starts_.push_back(x);
+    if (!has_zero || !certainly_zero(Real(nu_(x, 0)))) ends.push_back(x);
+  }
+  const M over_kernel = submatrix(truncated(reference.kernel_reciprocals(), precision), starts_, ends);
+  for (std::size_t t = 1; t <= reference.interior_times(); ++t) {
+    report_progress("constants", static_cast<double>(t), static_cast<double>(reference.interior_times()));
+    least_ratios_.push_back(min_times(over_kernel, submatrix(reference.after_transposed(t), ends, states_)));
+  }
 }
 
 template <class M>
 Constants PathStatistics<M>::constants(std::span<const Rational> mu, std::span<const Rational> nu) const {
   const std::size_t interior_times = reference_.interior_times();
   const Real epsilon_q = smallest_entry(least_bridge_mass_);
-  Ends ends;
-  for (std::size_t x = 0; x < mu.size(); ++x) {
-    ends.all.push_back(x);
-    if (mu[x] != 0 || !certainly_zero(epsilon_q)) ends.first.push_back(x);
-    if (nu[x] != 0 || !certainly_zero(epsilon_q)) ends.last.push_back(x);
-  }
   const Rational epsilon_mu = std::ranges::min(mu);
   const Rational epsilon_nu = std::ranges::min(nu);
   Real kappa;
   for (std::size_t t = 1; t <= interior_times; ++t) {
-    report_progress("constants", static_cast<double>(t), static_cast<double>(interior_times));
-    kappa = max(kappa, doeblin_mass(t, ends));
+    const M before = submatrix(reference_.before_transposed(t), states_, starts_);
+    kappa = max(kappa, total(row_minima(hadamard(transposed(least_ratios_[t - 1]), before)))(0, 0));
   }
   // κ is at most the mass of one bridge, so an enclosure that reaches above 1 can be cut there.
-  return {epsilon_q,     epsilon_mu, epsilon_nu, whole_power(epsilon_q, interior_times + 2) * epsilon_mu * epsilon_nu,
-          min(kappa, 1), ends};
+  return {epsilon_q, epsilon_mu, epsilon_nu, whole_power(epsilon_q, interior_times + 2) * epsilon_mu * epsilon_nu,
+          min(kappa, 1)};
+}
+
+template <class M>
+Interval PathStatistics<M>::stopping_rate() const
+  requires std::same_as<M, PositiveMatrix>
+{
+  constexpr Bits kPrecision = 64;
+  PositiveMatrix unstopped = submatrix(truncated(reference_.steps().front(), kPrecision), starts_, states_);
+  Interval rate;
+  for (std::size_t t = 1; t <= reference_.interior_times(); ++t) {
+    const PositiveMatrix one_over_m = truncated(least_ratios_[t - 1], kPrecision);
+    const PositiveMatrix minima = row_minima(transposed(hadamard(unstopped, one_over_m)));
+    std::vector<Interval> c(states_.size());
+    for (const std::size_t z : states_) rate += c[z] = lower_end(minima(z, 0));
+    if (t == reference_.interior_times()) break;
+    Matrix<Interval> left(starts_.size(), states_.size());
+    parallel_for(left.rows(), 500 * static_cast<double>(left.columns()), [&](std::size_t i) {
+      for (const std::size_t z : states_) {
+        const Interval stopped = certainly_zero(c[z]) ? c[z] : c[z] / one_over_m(i, z);
+        left(i, z) = lower_end(max(unstopped(i, z) - stopped, Interval()));
+      }
+    });
+    unstopped = PositiveMatrix(left, kPrecision) * reference_.steps()[t];
+  }
+  return lower_end(rate);
 }
 
 template <class M>

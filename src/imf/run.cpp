@@ -43,7 +43,7 @@ void require_allowed_start(const BridgeProblem& problem, const PositiveMatrix& s
   const auto name = [](const std::vector<std::string>& names, std::size_t state) {
     return names.empty() ? std::to_string(state) : '"' + names[state] + '"';
   };
-  for (std::size_t entry = 0; entry < start.rows() * start.columns(); ++entry) {
+  for (std::size_t entry = 0; entry < start.size(); ++entry) {
     if (start.is_zero(entry) || !kernel.is_zero(entry)) continue;
     throw ProblemError(fmt::format(
         "initial_coupling: {} moves mass from state {} to state {}, which the reference cannot do; give an "

@@ -4,7 +4,7 @@ namespace couplet::imf {
 namespace {
 
 bool have_same_zeros(const PositiveMatrix& a, const PositiveMatrix& b) {
-  for (std::size_t entry = 0; entry < a.rows() * a.columns(); ++entry) {
+  for (std::size_t entry = 0; entry < a.size(); ++entry) {
     if (a.is_zero(entry) != b.is_zero(entry)) return false;
   }
   return true;

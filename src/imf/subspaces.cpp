@@ -134,21 +134,6 @@ Rational squared_norm(const RationalMatrix& a) { return total(hadamard(a, a))(0,
 
 }  // namespace
 
-TableSums::TableSums(const FixedMatrix& table)
-    : squares(sum_of_squares(table.centres)),
-      rows(table.centres.rows()),
-      columns(table.centres.columns()),
-      scale(table.scale),
-      radius(table.radius()) {
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    for (std::size_t j = 0; j < columns.size(); ++j) {
-      rows[i] += table.centres(i, j);
-      columns[j] += table.centres(i, j);
-    }
-    total += rows[i];
-  }
-}
-
 // Summing out an interior time multiplies by S, and summing out an end takes row or column sums.
 GradientProjections project_endpoint_function(const FixedMatrix& u, std::size_t interior_times, Bits precision) {
   const TableSums sums(u);

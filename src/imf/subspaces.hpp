@@ -26,19 +26,6 @@ struct GradientProjections {
 /// For ξ = u(x_0, x_1), as at p_k with u = ln(π_k ⊘ π*).
 GradientProjections project_endpoint_function(const FixedMatrix& u, std::size_t interior_times, Bits precision);
 
-/// What the projections of ξ = Σ_n g_n(x_n, x_{n+1}) need to know of one g_n: exact sums of its centres.
-struct TableSums {
-  TableSums() = default;
-  explicit TableSums(const FixedMatrix& table);
-
-  Integer squares;
-  Integer total;
-  std::vector<Integer> rows;
-  std::vector<Integer> columns;
-  Bits scale = 0;
-  Interval radius;
-};
-
 /// For ξ = Σ_n g_n(x_n, x_{n+1}), as at p_{k+1/2} with g_n = ln(P_n ⊘ P*_n). The tables have one scale.
 GradientProjections project_sum_of_steps(std::span<const TableSums> tables, Bits precision);
 

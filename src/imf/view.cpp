@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "src/imf/stopping_rate.hpp"
 #include "src/numeric/kernels/extremes.hpp"
 #include "src/numeric/precision.hpp"
 
@@ -22,8 +21,8 @@ Bits deciding_bits(const Precision& precision, int digits) {
 
 /// The centres, as whole numbers of their own unit.
 RationalMatrix in_whole_units(const FixedMatrix& a) {
-  return tabulate(a.centres.rows(), a.centres.columns(),
-                  [&](std::size_t i, std::size_t j) { return Rational(a.centres(i, j)); });
+  return tabulate(a.rows(), a.columns(),
+                  [&](std::size_t i, std::size_t j) { return Rational(a.centre(i * a.columns() + j)); });
 }
 
 // Lemma 3 is homogeneous, so each factor of (W − W*) Q_0 ⋯ Q_N may be scaled to whole numbers.
@@ -75,8 +74,7 @@ Viewer::Viewer(const BridgeProblem& problem, Precision precision, int digits, La
       divergences_(*optimum_, mu_, precision.absolute),
       statistics_(reference(), mu_, PositiveMatrix(as_column(problem.nu), precision.working), precision.relative),
       constants_(statistics_.constants(problem.mu, problem.nu)),
-      stopping_rate_(
-          max(constants_.kappa, with_precision(imf::stopping_rate(reference(), constants_.ends), precision.relative))),
+      stopping_rate_(max(constants_.kappa, with_precision(statistics_.stopping_rate(), precision.relative))),
       least_mass_optimum_(statistics_.least_mass(optimum())),
       bridge_squares_(squares_of_bridges(reference(), deciding_bits(precision, digits))),
       laws_of_the_start_([optimum = optimum_] { return optimum->laws_of_the_start(); }),
@@ -84,7 +82,7 @@ Viewer::Viewer(const BridgeProblem& problem, Precision precision, int digits, La
 
 Iterate Viewer::iterate(std::size_t k, PositiveMatrix coupling, Formulas formulas) const {
   bool is_positive = true;
-  for (std::size_t entry = 0; entry < coupling.rows() * coupling.columns(); ++entry) {
+  for (std::size_t entry = 0; entry < coupling.size(); ++entry) {
     is_positive = is_positive && (!coupling.is_zero(entry) || optimum().is_zero(entry));
   }
   const Bits agreeing = agreeing_bits(coupling, optimum());

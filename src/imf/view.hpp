@@ -31,7 +31,7 @@ struct IterationView {
   int digits = 0;      ///< to which an identity's sides must agree
   Bits precision = 0;  ///< for a claim's own arithmetic
   Constants constants;
-  Real stopping_rate;  ///< the larger of κ and the rate of stopping_rate.hpp
+  Real stopping_rate;  ///< the larger of κ and κ′
   IterationFacts facts;
   Real least_mass_optimum;
 

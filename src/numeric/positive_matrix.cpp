@@ -15,7 +15,9 @@ namespace {
 /// Far enough inside both a long and MPFR's range that sums of a few exponents stay inside too.
 constexpr Bits kLargestExponent = Bits{1} << 58;
 
-[[noreturn, gnu::noinline]] void refuse_exponent() {
+Bits within_range(Bits exponent) {
+  if (std::abs(exponent) <= kLargestExponent) [[likely]]
+    return exponent;
   throw LimitError("a number of the order 2^±(2^58) arose, past a fixed limit; use a less peaked reference");
 }
 
@@ -69,7 +71,9 @@ PositiveMatrix rearranged(const PositiveMatrix& a, std::size_t rows, std::size_t
 }  // namespace
 
 PositiveMatrix::PositiveMatrix(std::size_t rows, std::size_t columns, Bits precision)
-    : rows_(rows), columns_(columns), limbs_(limbs_for(std::max<Bits>(precision, 1))) {
+    : rows_(static_cast<std::uint32_t>(rows)),
+      columns_(static_cast<std::uint32_t>(columns)),
+      limbs_(static_cast<std::uint32_t>(limbs_for(std::max<Bits>(precision, 1)))) {
   resize_in_fresh_memory(mantissas_, rows * columns * limbs_);
   resize_in_fresh_memory(exponents_, rows * columns);
 }
@@ -86,12 +90,12 @@ PositiveMatrix::PositiveMatrix(const Matrix<Rational>& exact, Bits precision)
 PositiveMatrix::PositiveMatrix(const Matrix<Interval>& enclosed, Bits precision)
     : PositiveMatrix(enclosed.rows(), enclosed.columns(), precision) {
   double widest = 0;
-  for (std::size_t entry = 0; entry < rows_ * columns_; ++entry) {
+  for (std::size_t entry = 0; entry < size(); ++entry) {
     const Interval& x = enclosed.entries()[entry];
     if (certainly_positive(x) && is_bounded(x)) {
-      const std::size_t size = limbs_for(x.precision());
-      set_centre(entry, static_cast<const mp_limb_t*>(mpfr_custom_get_significand(x.lo())), size,
-                 mpfr_get_exp(x.lo()) - static_cast<Bits>(size) * GMP_NUMB_BITS);
+      const std::size_t count = limbs_for(x.precision());
+      set_centre(entry, static_cast<const mp_limb_t*>(mpfr_custom_get_significand(x.lo())), count,
+                 mpfr_get_exp(x.lo()) - static_cast<Bits>(count) * GMP_NUMB_BITS);
       widest = std::max(widest, relative_width(x, this->precision()));
     } else if (!certainly_zero(x)) {
       const mp_limb_t one = 1;
@@ -143,15 +147,14 @@ Interval PositiveMatrix::operator()(std::size_t i, std::size_t j) const {
 
 void PositiveMatrix::set_centre(std::size_t entry, const mp_limb_t* integer, std::size_t size, Bits scale) {
   const Bits length = length_of(integer, size);
-  if (length > 0 && std::abs(scale + length) > kLargestExponent) refuse_exponent();
   shift_limbs(mantissa(entry), limbs_, integer, size, length - precision());
-  exponents_[entry] = length == 0 ? 0 : scale + length;
+  exponents_[entry] = length == 0 ? 0 : within_range(scale + length);
 }
 
 PositiveMatrix operator+(const PositiveMatrix& a, const PositiveMatrix& b) {
   PositiveMatrix result(a.rows(), a.columns(), std::min(a.precision(), b.precision()));
   FloatingSum sum(result.limbs());
-  for (std::size_t entry = 0; entry < a.rows() * a.columns(); ++entry) {
+  for (std::size_t entry = 0; entry < a.size(); ++entry) {
     sum.restart(std::max(largest_exponent(a, entry, 1, 1), largest_exponent(b, entry, 1, 1)));
     for (const PositiveMatrix* term : {&a, &b}) {
       if (!term->is_zero(entry)) sum.add(term->mantissa(entry), term->limbs(), term->exponent(entry));
@@ -164,18 +167,19 @@ PositiveMatrix operator+(const PositiveMatrix& a, const PositiveMatrix& b) {
 
 PositiveMatrix hadamard(const PositiveMatrix& a, const PositiveMatrix& b) {
   PositiveMatrix result(a.rows(), a.columns(), std::min(a.precision(), b.precision()));
-  const std::size_t limbs = result.limbs();
-  const std::size_t row_step = b.rows() == 1 ? 0 : b.columns();
-  const std::size_t column_step = b.columns() == 1 ? 0 : 1;
   parallel_for(a.rows(), nanoseconds_per_row(result), [&](std::size_t i) {
-    std::vector<mp_limb_t> product(2 * limbs);
-    for (std::size_t j = 0; j < a.columns(); ++j) {
-      const std::size_t entry = i * a.columns() + j;
-      const std::size_t other = i * row_step + j * column_step;
-      multiply_mantissas(product.data(), a.top_limbs(entry, limbs), b.top_limbs(other, limbs), limbs);
-      result.set_centre(entry, product.data(), 2 * limbs,
-                        a.exponent(entry) + b.exponent(other) - 2 * result.precision());
-    }
+    unrolled(result.limbs(), [&](std::size_t limbs) {
+      std::vector<mp_limb_t> product(2 * limbs);
+      std::size_t other = b.rows() == 1 ? 0 : i * b.columns();
+      for (std::size_t entry = i * a.columns(), end = entry + a.columns(); entry < end; ++entry) {
+        multiply_limbs(product.data(), a.top_limbs(entry, limbs), b.top_limbs(other, limbs), limbs);
+        // The product of two mantissas is 0, or has at most one leading zero.
+        const auto zeros = static_cast<Bits>(product.back() >> 63U ^ 1U);
+        shift_limbs(result.mantissa(entry), limbs, &product[limbs - 1], limbs + 1, GMP_NUMB_BITS - zeros);
+        result.exponent(entry) = product.back() == 0 ? 0 : within_range(a.exponent(entry) + b.exponent(other) - zeros);
+        other += b.columns() == 1 ? 0 : 1;
+      }
+    });
   });
   result.set_error(error_of_factors(a, b, result.precision()) + PositiveMatrix::kTruncation);
   return result;
@@ -204,12 +208,14 @@ PositiveMatrix row_sums(const PositiveMatrix& a) {
   PositiveMatrix result(a.rows(), 1, a.precision());
   parallel_for(a.rows(), nanoseconds_per_row(a), [&](std::size_t i) {
     const std::size_t first = i * a.columns();
-    FloatingSum total(a.limbs());
-    total.restart(largest_exponent(a, first, 1, a.columns()));
-    for (std::size_t entry = first; entry < first + a.columns(); ++entry) {
-      if (!a.is_zero(entry)) total.add(a.mantissa(entry), a.limbs(), a.exponent(entry));
-    }
-    total.store(result, i);
+    unrolled(a.limbs(), [&](std::size_t limbs) {
+      FloatingSum total(limbs);
+      total.restart(largest_exponent(a, first, 1, a.columns()));
+      for (std::size_t entry = first; entry < first + a.columns(); ++entry) {
+        if (!a.is_zero(entry)) total.add(a.mantissa(entry), limbs, a.exponent(entry));
+      }
+      total.store(result, i);
+    });
   });
   result.set_error(a.error() + FloatingSum::kError);
   return result;

@@ -6,6 +6,7 @@
 // under +. A result has the lower of its arguments' precisions. docs/error-bounds.md derives every bound.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "src/numeric/interval.hpp"
@@ -27,6 +28,7 @@ class PositiveMatrix {
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t columns() const { return columns_; }
+  [[nodiscard]] std::size_t size() const { return rows() * columns(); }
   [[nodiscard]] std::size_t limbs() const { return limbs_; }
   [[nodiscard]] Bits precision() const { return static_cast<Bits>(limbs_) * GMP_NUMB_BITS; }
 
@@ -62,9 +64,10 @@ class PositiveMatrix {
   }
 
  private:
-  std::size_t rows_ = 0;
-  std::size_t columns_ = 0;
-  std::size_t limbs_ = 1;
+  // Not of a limb's type, or a loop would have to read them anew after each limb that it stores.
+  std::uint32_t rows_ = 0;
+  std::uint32_t columns_ = 0;
+  std::uint32_t limbs_ = 1;
   double error_ = 0;
   std::vector<mp_limb_t> mantissas_;
   std::vector<Bits> exponents_;

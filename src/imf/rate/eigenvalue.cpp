@@ -214,7 +214,7 @@ double bound_by_subspace(EigenvalueSearch& search, Random& random, const Lineari
 
 std::size_t support_size(const PositiveMatrix& a) {
   std::size_t size = 0;
-  for (std::size_t entry = 0; entry < a.rows() * a.columns(); ++entry) size += a.is_zero(entry) ? 0 : 1;
+  for (std::size_t entry = 0; entry < a.size(); ++entry) size += a.is_zero(entry) ? 0 : 1;
   return size;
 }
 

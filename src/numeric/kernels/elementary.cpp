@@ -37,138 +37,133 @@ ArbScratch& arb_scratch() {
   return scratch;
 }
 
-/// out = x · 2^scale, rounded towards 0, with room for the carry of a later subtraction.
-void truncate_to_integer(Integer& out, const arf_t x, Bits scale) {
-  if (arf_is_zero(x) != 0) return;
-  const Bits length = fmpz_get_si(ARF_EXPREF(x)) + scale;
-  if (length <= 0) return;
-  mp_srcptr limbs = nullptr;
-  mp_size_t size = 0;
-  ARF_GET_MPN_READONLY(limbs, size, x);
-  const auto out_size = static_cast<mp_size_t>(limbs_for(length));
-  shift_limbs(mpz_limbs_write(gmp(out), out_size + 1), limbs_for(length), limbs, static_cast<std::size_t>(size),
-              size * GMP_NUMB_BITS - length);
-  mpz_limbs_finish(gmp(out), arf_sgn(x) * out_size);
-}
+/// At least the bits of ln x before the point, for an x with an exponent of at most this size.
+Bits whole_bits_of_logarithm(Bits exponent) { return bits_to_count(static_cast<std::size_t>(std::abs(exponent)) + 2); }
 
-/// Sets `out` to ln(centre) · 2^scale, and returns a bound on Arb's error in the same units.
-double logarithm_of_centre(Integer& out, const PositiveMatrix& a, std::size_t entry, Bits scale) {
+/// Sets a centre of `out` to ln(a's centre), rounded towards 0, and returns a bound on Arb's error in its units.
+double logarithm_by_arb(FixedMatrix& out, const PositiveMatrix& a, std::size_t entry) {
   ArbScratch& scratch = arb_scratch();
   arf_ptr x = arb_midref(scratch.argument);
   arf_set_mpn(x, a.mantissa(entry), static_cast<mp_size_t>(a.limbs()), 0);
   arf_mul_2exp_si(x, x, a.exponent(entry) - a.precision());
-  const Bits whole_bits = bits_to_count(static_cast<std::size_t>(std::abs(a.exponent(entry))) + 2);
-  arb_log_arf(scratch.value, x, scale + whole_bits);
-  truncate_to_integer(out, arb_midref(scratch.value), scale);
-  mag_mul_2exp_si(arb_radref(scratch.value), arb_radref(scratch.value), scale);
+  arb_log_arf(scratch.value, x, out.scale + whole_bits_of_logarithm(a.exponent(entry)));
+  arb_mul_2exp_si(scratch.value, scratch.value, out.scale);
+  if (arf_srcptr y = arb_midref(scratch.value); arf_is_zero(y) == 0) {
+    mp_srcptr limbs = nullptr;
+    mp_size_t size = 0;
+    ARF_GET_MPN_READONLY(limbs, size, y);
+    shift_limbs(out.words(entry), out.limbs(), limbs, static_cast<std::size_t>(size),
+                size * GMP_NUMB_BITS - fmpz_get_si(ARF_EXPREF(y)));
+    if (arf_sgn(y) < 0) negate_limbs(out.words(entry), out.limbs());
+  }
   return mag_get_d(arb_radref(scratch.value));
 }
 
-/// ln x for x in [1/2, 1), in 256 bits of fixed point. Six factors 1 + f from tables take x to within 2^−46.9 of 1,
-/// where four terms of the series do. It is several times faster than Arb, whose logarithms fill the tables.
+/// ln x for x in [1/2, 1), in two to four limbs of fixed point. Up to six factors 1 + f from tables take x so near 1
+/// that four terms of the series do. It is several times faster than Arb, whose logarithms fill the tables.
 class ShortLogarithm {
  public:
-  static constexpr Bits kLargestScale = 232;
+  static constexpr Bits kGuardBits = 24;
+  static constexpr Bits kLargestScale = 4 * GMP_NUMB_BITS - kGuardBits;
   static constexpr Bits kLargestExponent = 1 << 16;
 
   ShortLogarithm() {
-    log_of_two_ = logarithm_of(0, 2, -GMP_NUMB_BITS);
+    log_of_two_ = logarithm_of(0, 2);
     for (std::size_t stage = 0; stage < kShifts.size(); ++stage) {
       for (mp_limb_t digit = 0; digit < (stage == 0 ? 128 : kDigits); ++digit) {
         // With y = digit · 2^−shift, 1 + f is 1/(1 − y) rounded down.
-        const mp_limb_t f =
-            mpz_get_ui(gmp((Integer(digit) << GMP_NUMB_BITS) / ((Integer(1) << kShifts[stage]) - digit)));
-        factors_[stage][digit] = {f, logarithm_of(f, 1, -GMP_NUMB_BITS)};
+        const auto f =
+            static_cast<mp_limb_t>((DoubleLimb{digit} << GMP_NUMB_BITS) / ((mp_limb_t{1} << kShifts[stage]) - digit));
+        factors_[stage][digit] = {f, logarithm_of(f, 1)};
       }
     }
   }
 
-  /// As logarithm_of_centre.
-  double operator()(Integer& out, const PositiveMatrix& a, std::size_t entry, Bits scale) const {
-    const auto limb = [&](std::size_t from_top) { return from_top <= a.limbs() ? *a.top_limbs(entry, from_top) : 0; };
-    Fraction x = {limb(4), limb(3), limb(2), limb(1)};
+  /// As logarithm_by_arb, in n limbs that hold the scale and the guard bits.
+  double operator()(FixedMatrix& out, const PositiveMatrix& a, std::size_t entry, std::size_t n) const {
+    Fraction x{};
+    shift_limbs(x.data(), n, a.mantissa(entry), a.limbs(), a.precision() - static_cast<Bits>(n) * GMP_NUMB_BITS);
     Fraction sum{};  // −ln x, as x was at first
-    for (std::size_t stage = 0; stage < kShifts.size(); ++stage) {
-      const Factor& factor = factors_[stage][~x.back() >> (GMP_NUMB_BITS - kShifts[stage])];
-      x = plus(x, times(x, factor.f));
-      sum = plus(sum, factor.logarithm);
+    for (std::size_t stage = 0; stage < 2 || 5 * Bits{kShifts[stage - 1]} <= out.scale; ++stage) {
+      const Factor& factor = factors_[stage][~x[n - 1] >> (GMP_NUMB_BITS - kShifts[stage])];
+      add_limbs(x.data(), times(x.data(), factor.f, n).data(), n);
+      add_limbs(sum.data(), &factor.logarithm[kLimbs - n], n);
     }
+    // y + y (y (1/2 + y (1/3 + y/4))), for y = 1 − x.
     const Fraction y = {~x[0], ~x[1], ~x[2], ~x[3]};
-    const Fraction inner = plus(kHalf, times(y, plus(kThird, times(y, mp_limb_t{1} << 62U))));
-    sum = plus(sum, plus(y, times(y, times(y, inner))));
+    Fraction series = times(y.data(), mp_limb_t{1} << 62U, n);
+    add_limbs(series.data(), kThird.data(), n);
+    series = times(y, series, n);
+    series[n - 1] += mp_limb_t{1} << 63U;
+    add_limbs(sum.data(), times(y, times(y, series, n), n).data(), n);
+    add_limbs(sum.data(), y.data(), n);
 
-    // e ln 2 − sum, whose sign is that of e − 1/2.
+    // e ln 2 − sum, in two's complement.
     const Bits e = a.exponent(entry);
-    std::array<mp_limb_t, kLimbs + 1> whole;
-    whole.back() = mpn_mul_1(whole.data(), log_of_two_.data(), kLimbs, static_cast<mp_limb_t>(std::abs(e)));
-    if (e <= 0) {
-      mpn_add(whole.data(), whole.data(), kLimbs + 1, sum.data(), kLimbs);
-    } else if (mpn_sub(whole.data(), whole.data(), kLimbs + 1, sum.data(), kLimbs) != 0) {
-      whole.fill(0);  // the truth is not negative, so 0 is nearer
-    }
-    const auto size = static_cast<mp_size_t>(limbs_for(scale + 17));
-    shift_limbs(mpz_limbs_write(gmp(out), size + 1), static_cast<std::size_t>(size), whole.data(), whole.size(),
-                kBits - scale);
-    mpz_limbs_finish(gmp(out), e <= 0 ? -size : size);
+    Fraction whole = product(&log_of_two_[kLimbs - n], static_cast<mp_limb_t>(std::abs(e)), n);
+    negate_limbs(whole.data(), n + 1, e < 0 ? GMP_NUMB_MAX : 0);
+    subtract_limbs(whole.data(), sum.data(), n + 1);
+    shift_limbs(out.words(entry), out.limbs(), whole.data(), n + 1, static_cast<Bits>(n) * GMP_NUMB_BITS - out.scale,
+                -(whole[n] >> 63U));
     return table_error_;
   }
 
  private:
-  __extension__ using DoubleLimb = unsigned __int128;
   static constexpr std::size_t kLimbs = 4;
-  static constexpr Bits kBits = kLimbs * GMP_NUMB_BITS;
-  using Fraction = std::array<mp_limb_t, kLimbs>;
+  /// The first n limbs lie after the point, and the next before it.
+  using Fraction = std::array<mp_limb_t, kLimbs + 1>;
+  using Tabulated = std::array<mp_limb_t, kLimbs>;
   struct Factor {
     mp_limb_t f;
-    Fraction logarithm;
+    Tabulated logarithm;
   };
 
   /// After a stage 1 − x < 2^−shift/(1 − y) + 2^−63, so no digit reaches kDigits.
   static constexpr std::array<unsigned, 6> kShifts = {8, 15, 23, 31, 39, 47};
   static constexpr std::size_t kDigits = 264;
-  static constexpr mp_limb_t kOneThird = ~mp_limb_t{0} / 3;
-  static constexpr Fraction kThird = {kOneThird, kOneThird, kOneThird, kOneThird};
-  static constexpr Fraction kHalf = {0, 0, 0, mp_limb_t{1} << 63U};
+  static constexpr Tabulated kThird = {GMP_NUMB_MAX / 3, GMP_NUMB_MAX / 3, GMP_NUMB_MAX / 3, GMP_NUMB_MAX / 3};
 
-  [[gnu::always_inline]] static Fraction plus(const Fraction& a, const Fraction& b) {
-    const auto half = [](const Fraction& x, std::size_t i) { return DoubleLimb{x[i + 1]} << GMP_NUMB_BITS | x[i]; };
-    const DoubleLimb low = half(a, 0) + half(b, 0);
-    const DoubleLimb high = half(a, 2) + half(b, 2) + (low < half(a, 0) ? 1 : 0);
-    return {low_of(low), high_of(low), low_of(high), high_of(high)};
+  /// a b, for an a of n limbs, exactly.
+  static Fraction product(const mp_limb_t* a, mp_limb_t b, std::size_t n) {
+    Fraction result{};
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < n; ++i) {
+      const DoubleLimb term = DoubleLimb{a[i]} * b + result[i];
+      result[i] = static_cast<mp_limb_t>(term);
+      result[i + 1] = static_cast<mp_limb_t>(term >> GMP_NUMB_BITS);
+    }
+    return result;
   }
 
-  /// a · b/2^64, cut.
-  [[gnu::always_inline]] static Fraction times(const Fraction& a, mp_limb_t b) {
-    const DoubleLimb first = DoubleLimb{a[1]} * b + high_of(DoubleLimb{a[0]} * b);
-    const DoubleLimb second = DoubleLimb{a[2]} * b + high_of(first);
-    const DoubleLimb third = DoubleLimb{a[3]} * b + high_of(second);
-    return {low_of(first), low_of(second), low_of(third), high_of(third)};
+  /// a b/2^64, cut.
+  static Fraction times(const mp_limb_t* a, mp_limb_t b, std::size_t n) {
+    const Fraction whole = product(a, b, n);
+    return {whole[1], whole[2], whole[3], whole[4], 0};
   }
 
-  /// a b, to within 8 units.
-  [[gnu::always_inline]] static Fraction times(const Fraction& a, const Fraction& b) {
-    const Fraction leading = plus(times(a, b[3]), times({a[1], a[2], a[3], 0}, b[2]));
-    return plus(leading, plus(times({a[2], a[3], 0, 0}, b[1]), times({a[3], 0, 0, 0}, b[0])));
+  /// a b, less under 2n units.
+  static Fraction times(const Fraction& a, const Fraction& b, std::size_t n) {
+    Fraction result{};
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < kLimbs; ++i) {
+      if (i < n) add_limbs(result.data(), times(&a[n - 1 - i], b[i], i + 1).data(), i + 2);
+    }
+    return result;
   }
 
-  static mp_limb_t low_of(DoubleLimb x) { return static_cast<mp_limb_t>(x); }
-  static mp_limb_t high_of(DoubleLimb x) { return low_of(x >> GMP_NUMB_BITS); }
-
-  /// Of (high · 2^64 + low) · 2^scale.
-  Fraction logarithm_of(mp_limb_t low, mp_limb_t high, Bits scale) {
+  /// Of high + low/2^64.
+  Tabulated logarithm_of(mp_limb_t low, mp_limb_t high) {
     PositiveMatrix number(1, 1, 2 * GMP_NUMB_BITS);
-    const std::array limbs = {low, high};
-    number.set_centre(0, limbs.data(), limbs.size(), scale);
-    Integer value;
-    const double error = logarithm_of_centre(value, number, 0, kBits) + 1;
-    // In units of 2^−kLargestScale: the tables, then the series' tail and all the cuts.
-    table_error_ = std::max(table_error_, std::ldexp(error * (kLargestExponent + 6), kLargestScale - kBits) + 0.5);
-    return {mpz_getlimbn(gmp(value), 0), mpz_getlimbn(gmp(value), 1), mpz_getlimbn(gmp(value), 2),
-            mpz_getlimbn(gmp(value), 3)};
+    number.set_centre(0, std::array{low, high}.data(), 2, -GMP_NUMB_BITS);
+    FixedMatrix value(1, 1, kLimbs * GMP_NUMB_BITS, kLimbs * GMP_NUMB_BITS);
+    const double error = logarithm_by_arb(value, number, 0) + 2;  // it is cut here, and again to n limbs
+    // In units of 2^−scale: the tables, then the series' tail and all the other cuts.
+    table_error_ = std::max(table_error_, std::ldexp(error * (kLargestExponent + 6), -kGuardBits) + 0.5);
+    return {value.words(0)[0], value.words(0)[1], value.words(0)[2], value.words(0)[3]};
   }
 
   double table_error_ = 0;
-  Fraction log_of_two_{};
+  Tabulated log_of_two_{};
   std::array<std::array<Factor, kDigits>, kShifts.size()> factors_{};
 };
 
@@ -193,19 +188,23 @@ Bits set_centre_from_ball(PositiveMatrix& a, std::size_t entry, const arb_t ball
 
 // ln(centre · e^θ) = ln centre + θ, so the error is a's, Arb's, and 1 for the truncation.
 FixedMatrix logarithms(const PositiveMatrix& a, Bits scale) {
-  FixedMatrix result{Matrix<Integer>(a.rows(), a.columns()), scale};
+  Bits farthest = 0;
+  for (std::size_t entry = 0; entry < a.size(); ++entry) {
+    farthest = std::max(farthest, std::abs(a.exponent(entry)));
+  }
+  FixedMatrix result(a.rows(), a.columns(), scale + whole_bits_of_logarithm(farthest), scale);
   static const ShortLogarithm short_logarithm;
+  const bool is_short =
+      scale >= 0 && scale <= ShortLogarithm::kLargestScale && farthest <= ShortLogarithm::kLargestExponent;
   std::vector<double> row_errors(a.rows() + 1);
   parallel_for(a.rows(), static_cast<double>(a.columns()) * static_cast<double>(scale), [&](std::size_t i) {
-    for (std::size_t j = 0; j < a.columns(); ++j) {
-      const std::size_t entry = i * a.columns() + j;
-      if (a.is_zero(entry)) continue;
-      Integer& out = result.centres(i, j);
-      const bool is_short = scale >= 0 && scale <= ShortLogarithm::kLargestScale &&
-                            std::abs(a.exponent(entry)) <= ShortLogarithm::kLargestExponent;
-      row_errors[i] = std::max(
-          row_errors[i], is_short ? short_logarithm(out, a, entry, scale) : logarithm_of_centre(out, a, entry, scale));
-    }
+    unrolled(std::clamp<std::size_t>(limbs_for(scale + ShortLogarithm::kGuardBits), 2, 4), [&](std::size_t limbs) {
+      for (std::size_t entry = i * a.columns(); entry < (i + 1) * a.columns(); ++entry) {
+        if (a.is_zero(entry)) continue;
+        const double error = is_short ? short_logarithm(result, a, entry, limbs) : logarithm_by_arb(result, a, entry);
+        row_errors[i] = std::max(row_errors[i], error);
+      }
+    });
   });
   result.error = (a.error_at(scale) + std::ranges::max(row_errors) + 1) * (1 + 0x1p-40);
   return result;

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "src/numeric/kernels/limb_kernels.hpp"
 
@@ -23,15 +24,17 @@ bool same_centre(const PositiveMatrix& a, std::size_t entry, std::size_t other) 
 /// log2 of each centre, to within 2^−22 + 2^−52 of its size: the series 2 atanh z, whose tail at |z| ≤ 1/3 is below
 /// that.
 std::vector<double> rough_logarithms(const PositiveMatrix& a) {
-  std::vector<double> keys(a.rows() * a.columns(), -HUGE_VAL);
-  for (std::size_t entry = 0; entry < keys.size(); ++entry) {
-    if (a.is_zero(entry)) continue;
-    const double fraction = static_cast<double>(static_cast<long>(*a.top_limbs(entry, 1) >> 11U)) * 0x1p-53;
-    const double z = (fraction - 1) / (fraction + 1);
-    const double y = z * z;
-    const double series = 1 + y * (1. / 3 + y * (1. / 5 + y * (1. / 7 + y * (1. / 9 + y * (1. / 11 + y / 13)))));
-    keys[entry] = static_cast<double>(a.exponent(entry)) + 2 * std::numbers::log2e * z * series;
-  }
+  std::vector<double> keys(a.size(), -HUGE_VAL);
+  parallel_for(a.rows(), 4 * static_cast<double>(a.columns()), [&](std::size_t i) {
+    for (std::size_t entry = i * a.columns(); entry < (i + 1) * a.columns(); ++entry) {
+      if (a.is_zero(entry)) continue;
+      const double fraction = static_cast<double>(static_cast<long>(*a.top_limbs(entry, 1) >> 11U)) * 0x1p-53;
+      const double z = (fraction - 1) / (fraction + 1);
+      const double y = z * z;
+      const double series = 1 + y * (1. / 3 + y * (1. / 5 + y * (1. / 7 + y * (1. / 9 + y * (1. / 11 + y / 13)))));
+      keys[entry] = static_cast<double>(a.exponent(entry)) + 2 * std::numbers::log2e * z * series;
+    }
+  });
   return keys;
 }
 
@@ -49,28 +52,43 @@ class LeastProduct {
  public:
   LeastProduct(const PositiveMatrix& a, const PositiveMatrix& b)
       : a_(a),
-        b_transposed_(transposed(b)),
-        a_keys_(rough_logarithms(a_)),
-        b_keys_(rough_logarithms(b_transposed_)),
-        gap_(certain_gap(a_keys_, b_keys_)) {}
+        b_(b),
+        a_keys_(rough_logarithms(a)),
+        b_keys_(rough_logarithms(b)),
+        least_in_column_(b.columns(), HUGE_VAL),
+        gap_(certain_gap(a_keys_, b_keys_)) {
+    for (std::size_t k = 0; k < b.rows(); ++k) {
+      for (std::size_t j = 0; j < b.columns(); ++j) {
+        least_in_column_[j] = std::min(least_in_column_[j], b_keys_[k * b.columns() + j]);
+      }
+    }
+  }
 
   void compute_row(std::size_t i, PositiveMatrix& result) const {
     const std::size_t inner = a_.columns();
-    std::vector<std::size_t> candidates;
+    const auto in_a = [&](std::size_t k) { return i * inner + k; };
+    std::vector<std::size_t> order(inner);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::size_t k) { return a_keys_[in_a(k)]; });
     PositiveMatrix least_and_next(1, 2, result.precision());
     std::vector<mp_limb_t> product(2 * result.limbs());
     for (std::size_t j = 0; j < result.columns(); ++j) {
-      const double threshold = find_candidates(&a_keys_[i * inner], &b_keys_[j * inner], candidates);
+      const auto in_b = [&](std::size_t k) { return k * b_.columns() + j; };
+      const auto key = [&](std::size_t k) { return a_keys_[in_a(k)] + b_keys_[in_b(k)]; };
+      // The search ends where a's entries are too large even for the least of b's.
+      double threshold = HUGE_VAL;
+      auto end = order.begin();
+      for (; end != order.end() && a_keys_[in_a(*end)] + least_in_column_[j] <= threshold; ++end) {
+        threshold = std::min(threshold, key(*end) + gap_);
+        if (std::isinf(threshold)) break;
+      }
       if (std::isinf(threshold)) continue;
       std::size_t last = inner;
-      for (const std::size_t k : candidates) {
-        if (a_keys_[i * inner + k] + b_keys_[j * inner + k] > threshold) continue;
+      for (const std::size_t k : std::span(order.begin(), end)) {
+        if (key(k) > threshold) continue;
         // Structured references tie in nearly every term.
-        if (last < inner && same_centre(a_, i * inner + k, i * inner + last) &&
-            same_centre(b_transposed_, j * inner + k, j * inner + last)) {
-          continue;
-        }
-        multiply(i * inner + k, j * inner + k, product, least_and_next);
+        if (last != inner && same_centre(a_, in_a(k), in_a(last)) && same_centre(b_, in_b(k), in_b(last))) continue;
+        multiply(in_a(k), in_b(k), product, least_and_next);
         if (last == inner || centre_is_less(least_and_next, 1, 0)) least_and_next.copy_centre(0, least_and_next, 1);
         last = k;
       }
@@ -79,31 +97,17 @@ class LeastProduct {
   }
 
  private:
-  /// Lists every k whose rough logarithm is at most the threshold, and perhaps others, and returns the threshold.
-  double find_candidates(const double* a_keys, const double* b_keys, std::vector<std::size_t>& candidates) const {
-    candidates.clear();
-    double threshold = HUGE_VAL;
-    for (std::size_t k = 0; k < a_.columns(); ++k) {
-      const double key = a_keys[k] + b_keys[k];
-      if (key > threshold) continue;
-      threshold = std::min(threshold, key + gap_);
-      candidates.push_back(k);
-    }
-    return threshold;
-  }
-
   void multiply(std::size_t in_a, std::size_t in_b, std::vector<mp_limb_t>& product, PositiveMatrix& out) const {
     const std::size_t limbs = out.limbs();
-    mpn_mul_n(product.data(), a_.top_limbs(in_a, limbs), b_transposed_.top_limbs(in_b, limbs),
-              static_cast<mp_size_t>(limbs));
-    out.set_centre(1, product.data(), product.size(),
-                   a_.exponent(in_a) + b_transposed_.exponent(in_b) - 2 * out.precision());
+    multiply_limbs(product.data(), a_.top_limbs(in_a, limbs), b_.top_limbs(in_b, limbs), limbs);
+    out.set_centre(1, product.data(), product.size(), a_.exponent(in_a) + b_.exponent(in_b) - 2 * out.precision());
   }
 
   const PositiveMatrix& a_;
-  PositiveMatrix b_transposed_;
+  const PositiveMatrix& b_;
   std::vector<double> a_keys_;
   std::vector<double> b_keys_;
+  std::vector<double> least_in_column_;
   double gap_;
 };
 
@@ -146,31 +150,33 @@ RationalMatrix row_minima(const RationalMatrix& a) {
 
 Interval smallest_positive_entry(const PositiveMatrix& a) {
   std::size_t least = 0;
-  for (std::size_t entry = 1; entry < a.rows() * a.columns(); ++entry) {
+  for (std::size_t entry = 1; entry < a.size(); ++entry) {
     if (!a.is_zero(entry) && (a.is_zero(least) || centre_is_less(a, entry, least))) least = entry;
   }
   return a(least / a.columns(), least % a.columns());
 }
 
 std::size_t least_agreeing_entry(const PositiveMatrix& a, const PositiveMatrix& b) {
-  const std::size_t limbs = std::min(a.limbs(), b.limbs());
-  const auto size = static_cast<mp_size_t>(limbs);
-  std::vector<mp_limb_t> x(limbs);
-  std::vector<mp_limb_t> y(limbs);
   std::size_t worst = 0;
-  Bits longest_difference = -1;
-  for (std::size_t entry = 0; entry < a.rows() * a.columns(); ++entry) {
-    if (a.is_zero(entry) != b.is_zero(entry)) return entry;
-    if (a.is_zero(entry)) continue;
-    const Bits top = std::max(a.exponent(entry), b.exponent(entry));
-    shift_limbs(x.data(), limbs, a.top_limbs(entry, limbs), limbs, top - a.exponent(entry));
-    shift_limbs(y.data(), limbs, b.top_limbs(entry, limbs), limbs, top - b.exponent(entry));
-    if (mpn_cmp(x.data(), y.data(), size) < 0) x.swap(y);
-    mpn_sub_n(x.data(), x.data(), y.data(), size);
-    const Bits length = length_of(x.data(), limbs);
-    if (length > longest_difference) worst = entry;
-    longest_difference = std::max(longest_difference, length);
-  }
+  unrolled(std::min(a.limbs(), b.limbs()), [&](std::size_t limbs) {
+    std::vector<mp_limb_t> x(limbs);
+    std::vector<mp_limb_t> y(limbs);
+    Bits longest_difference = -1;
+    for (std::size_t entry = 0; entry < a.size(); ++entry) {
+      if (a.is_zero(entry) != b.is_zero(entry)) {
+        worst = entry;
+        return;
+      }
+      if (a.is_zero(entry)) continue;
+      const Bits top = std::max(a.exponent(entry), b.exponent(entry));
+      shift_limbs(x.data(), limbs, a.top_limbs(entry, limbs), limbs, top - a.exponent(entry));
+      shift_limbs(y.data(), limbs, b.top_limbs(entry, limbs), limbs, top - b.exponent(entry));
+      negate_limbs(x.data(), limbs, -subtract_limbs(x.data(), y.data(), limbs));
+      const Bits length = length_of(x.data(), limbs);
+      if (length > longest_difference) worst = entry;
+      longest_difference = std::max(longest_difference, length);
+    }
+  });
   return worst;
 }
 

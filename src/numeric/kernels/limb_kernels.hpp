@@ -5,11 +5,24 @@
 #include <bit>
 #include <vector>
 
+#include "src/base/instructions.hpp"
 #include "src/numeric/positive_matrix.hpp"
 
 namespace couplet {
 
 static_assert(GMP_NUMB_BITS == 64 && sizeof(Bits) == 8, "the kernels assume 64-bit limbs and exponents");
+
+__extension__ using DoubleLimb = unsigned __int128;
+
+/// Past this many limbs, GMP's loops are worth a call.
+inline constexpr std::size_t kMostLimbsInline = 6;
+
+/// Calls body(limbs). The counts of ordinary runs are made constants, so that the loops over limbs in it unroll.
+template <class Body>
+void unrolled(std::size_t limbs, const Body& body) {
+  if (limbs < 2 || limbs > 4) return body(limbs);
+  with_avx2_if_present([&] { limbs == 2 ? body(2) : limbs == 3 ? body(3) : body(4); });
+}
 
 /// The exponent of a sum with no terms: below every other, and safe to add to itself.
 inline constexpr Bits kNoExponent = -(Bits{1} << 61);
@@ -51,34 +64,64 @@ inline Bits largest_exponent(const PositiveMatrix& a, std::size_t first, std::si
   return largest;
 }
 
-/// out = ⌊in / 2^shift⌋, which must fit in `out_size` limbs. The shift may have either sign and any size.
-inline void shift_limbs(mp_limb_t* out, std::size_t out_size, const mp_limb_t* in, std::size_t in_size, Bits shift) {
-  const auto limb = [&](Bits index) { return static_cast<std::size_t>(index) < in_size ? in[index] : 0; };
+/// out = ⌊in / 2^shift⌋, which must fit in `out_size` limbs. The shift may have any size, and either sign.
+/// For an integer in two's complement, `fill` is the limb that extends its sign, and the shift is not negative.
+inline void shift_limbs(mp_limb_t* out, std::size_t out_size, const mp_limb_t* in, std::size_t in_size, Bits shift,
+                        mp_limb_t fill = 0) {
   const auto bits = static_cast<unsigned>(shift & (GMP_NUMB_BITS - 1));
-  const auto joined = [bits](mp_limb_t low, mp_limb_t high) {
-    return (low >> bits) | ((high << 1U) << (GMP_NUMB_BITS - 1 - bits));
-  };
-  Bits index = shift >> 6;
-  if (index >= 0 && static_cast<std::size_t>(index) + out_size <= in_size && out_size > 0) {
-    in += index;
-    for (std::size_t i = 0; i + 1 < out_size; ++i) out[i] = joined(in[i], in[i + 1]);
-    out[out_size - 1] =
-        joined(in[out_size - 1], static_cast<std::size_t>(index) + out_size < in_size ? in[out_size] : 0);
-    return;
-  }
-  mp_limb_t low = limb(index);
+  auto index = static_cast<std::size_t>(shift >> 6);
+  const auto limb = [&] { return *(index < in_size ? in + index : &fill); };
+  mp_limb_t low = limb();
+#pragma GCC unroll 6
   for (std::size_t i = 0; i < out_size; ++i) {
-    const mp_limb_t high = limb(++index);
-    out[i] = joined(low, high);
+    ++index;
+    const mp_limb_t high = limb();
+    out[i] = (low >> bits) | ((high << 1U) << (GMP_NUMB_BITS - 1 - bits));
     low = high;
   }
 }
 
-/// out = a b, for two mantissas. Data such as 1/4 fill only the top limb of a long one, and the rest is not multiplied.
-inline void multiply_mantissas(mp_limb_t* out, const mp_limb_t* a, const mp_limb_t* b, std::size_t limbs) {
+/// sum += term, and returns the carry.
+inline mp_limb_t add_limbs(mp_limb_t* sum, const mp_limb_t* term, std::size_t limbs) {
+  if (limbs > kMostLimbsInline) return mpn_add_n(sum, sum, term, static_cast<mp_size_t>(limbs));
+  mp_limb_t carry = 0;
+#pragma GCC unroll 6
+  for (std::size_t i = 0; i < limbs; ++i) {
+    const mp_limb_t partial = term[i] + carry;
+    sum[i] += partial;
+    carry = static_cast<mp_limb_t>(partial < carry) + static_cast<mp_limb_t>(sum[i] < partial);
+  }
+  return carry;
+}
+
+/// x −= term, and returns the borrow.
+inline mp_limb_t subtract_limbs(mp_limb_t* x, const mp_limb_t* term, std::size_t limbs) {
+  if (limbs > kMostLimbsInline) return mpn_sub_n(x, x, term, static_cast<mp_size_t>(limbs));
+  mp_limb_t borrow = 0;
+#pragma GCC unroll 6
+  for (std::size_t i = 0; i < limbs; ++i) {
+    const mp_limb_t partial = term[i] + borrow;
+    borrow = static_cast<mp_limb_t>(partial < borrow) + static_cast<mp_limb_t>(x[i] < partial);
+    x[i] -= partial;
+  }
+  return borrow;
+}
+
+/// x ← −x in two's complement if `fill` is all ones, and nothing if it is 0. There is no branch to mispredict.
+inline void negate_limbs(mp_limb_t* x, std::size_t limbs, mp_limb_t fill = GMP_NUMB_MAX) {
+  mp_limb_t carry = fill & 1U;
+#pragma GCC unroll 6
+  for (std::size_t i = 0; i < limbs; ++i) {
+    x[i] = (x[i] ^ fill) + carry;
+    carry = static_cast<mp_limb_t>(x[i] < carry);
+  }
+}
+
+/// out = a b, in 2 · limbs. Data such as 1/4 fill only the top limb of a long mantissa, and the rest is not multiplied.
+inline void multiply_limbs(mp_limb_t* out, const mp_limb_t* a, const mp_limb_t* b, std::size_t limbs) {
   if (a[0] == 0) std::swap(a, b);
   std::size_t zeros = 0;
-  while (zeros + 1 < limbs && b[zeros] == 0) out[zeros++] = 0;
+  while (limbs > kMostLimbsInline && zeros + 1 < limbs && b[zeros] == 0) out[zeros++] = 0;
   if (zeros == 0) return mpn_mul_n(out, a, b, static_cast<mp_size_t>(limbs));
   mpn_mul(out + zeros, a, static_cast<mp_size_t>(limbs), b + zeros, static_cast<mp_size_t>(limbs - zeros));
 }
@@ -90,11 +133,11 @@ class FloatingSum {
   /// What summing and storing add to the error.
   static constexpr double kError = PositiveMatrix::kTruncation + 1;
 
-  explicit FloatingSum(std::size_t limbs) : sum_(limbs + 2), term_(limbs + 2) {}
+  explicit FloatingSum(std::size_t limbs) : size_(limbs + 2), sum_(size_), term_(size_) {}
 
   void restart(Bits top) {
     std::ranges::fill(sum_, 0);
-    unit_ = top - static_cast<Bits>(sum_.size() - 1) * GMP_NUMB_BITS;
+    unit_ = top - static_cast<Bits>(size_ - 1) * GMP_NUMB_BITS;
   }
 
   /// Whether a term below 2^exponent would be truncated to 0.
@@ -102,15 +145,14 @@ class FloatingSum {
 
   /// Adds (the `size` limbs, read as a fraction in [0, 1)) · 2^exponent.
   void add(const mp_limb_t* fraction, std::size_t size, Bits exponent) {
-    shift_limbs(term_.data(), term_.size(), fraction, size, unit_ - exponent + static_cast<Bits>(size) * GMP_NUMB_BITS);
-    mpn_add_n(sum_.data(), sum_.data(), term_.data(), static_cast<mp_size_t>(sum_.size()));
+    shift_limbs(term_.data(), size_, fraction, size, unit_ - exponent + static_cast<Bits>(size) * GMP_NUMB_BITS);
+    add_limbs(sum_.data(), term_.data(), size_);
   }
 
-  void store(PositiveMatrix& result, std::size_t entry) const {
-    result.set_centre(entry, sum_.data(), sum_.size(), unit_);
-  }
+  void store(PositiveMatrix& result, std::size_t entry) const { result.set_centre(entry, sum_.data(), size_, unit_); }
 
  private:
+  std::size_t size_;
   std::vector<mp_limb_t> sum_;
   std::vector<mp_limb_t> term_;
   Bits unit_ = 0;

@@ -36,7 +36,7 @@ class LimbDotProduct {
     sum_.restart(top);
     for (std::size_t k = 0; k < exponents_.size(); ++k) {
       if (exponents_[k] == kNoExponent || sum_.ignores(exponents_[k])) continue;
-      multiply_mantissas(term_.data(), a_.top_limbs(in_a(k), limbs), b_.top_limbs(in_b(k), limbs), limbs);
+      multiply_limbs(term_.data(), a_.top_limbs(in_a(k), limbs), b_.top_limbs(in_b(k), limbs), limbs);
       sum_.add(term_.data(), term_.size(), exponents_[k]);
     }
     sum_.store(result_, i * b_.columns() + j);
@@ -78,13 +78,14 @@ Scaling scaling_of(const PositiveMatrix& a, bool by_rows) {
 /// Row i in fixed point: ⌊centre · 2^(width − top(j))⌋ for each column j.
 template <class Top>
 void to_fixed_point(const PositiveMatrix& a, std::size_t i, Bits width, Top top, std::vector<mp_limb_t>& out) {
-  const std::size_t limbs = limbs_for(width);
-  out.resize(a.columns() * limbs);
-  for (std::size_t j = 0; j < a.columns(); ++j) {
-    const std::size_t entry = i * a.columns() + j;
-    shift_limbs(&out[j * limbs], limbs, a.mantissa(entry), a.limbs(),
-                a.precision() - a.exponent(entry) + top(j) - width);
-  }
+  unrolled(limbs_for(width), [&](std::size_t limbs) {
+    out.resize(a.columns() * limbs);
+    for (std::size_t j = 0; j < a.columns(); ++j) {
+      const std::size_t entry = i * a.columns() + j;
+      shift_limbs(&out[j * limbs], limbs, a.mantissa(entry), a.limbs(),
+                  a.precision() - a.exponent(entry) + top(j) - width);
+    }
+  });
 }
 
 /// Rows of a and columns of b are scaled to integers below 2^width. With S the inner size, their product T is within

@@ -176,10 +176,10 @@ ResiduePlanes ResidueSystem::multiply(const ResiduePlanes& left, const ResiduePl
 // With y_p the residues, T = Σ y_p M/p − wraps · M. As 0 ≤ T < M/4, `wraps` is the integer nearest to Σ y_p/p, which
 // doubles give to within 2^−30.
 void ResidueSystem::recover_row(const ResiduePlanes& product, std::size_t i, std::vector<mp_limb_t>& integers) const {
-  const std::size_t limbs = result_limbs();
+  const std::size_t rows = kDigitsPerLimb * result_limbs() + 1;
   const std::size_t stride = product.stride;
-  const auto sums = std::make_unique_for_overwrite<double[]>((kDigitsPerLimb * limbs + 1) * stride);
-  couplet::multiply({.rows = kDigitsPerLimb * limbs + 1,
+  const auto sums = std::make_unique_for_overwrite<double[]>(rows * stride);
+  couplet::multiply({.rows = rows,
                      .inner = moduli(),
                      .columns = stride,
                      .a = cofactor_digits_.data(),
@@ -190,21 +190,25 @@ void ResidueSystem::recover_row(const ResiduePlanes& product, std::size_t i, std
                      .c_stride = stride,
                      .may_fuse = true},
                     instructions_);
-  integers.resize(product.columns * limbs);
-  for (std::size_t j = 0; j < product.columns; ++j) {
-    const auto sum = [&](std::size_t digit) -> SignedDoubleLimb { return static_cast<long>(sums[digit * stride + j]); };
-    const long wraps = std::lrint(sums[kDigitsPerLimb * limbs * stride + j]);
-    SignedDoubleLimb carry = 0;
-    for (std::size_t limb = 0; limb < limbs; ++limb) {
-      const std::size_t digit = kDigitsPerLimb * limb;
-      carry += sum(digit) + (sum(digit + 1) << kDigitStart[1]) + (sum(digit + 2) << kDigitStart[2]) -
-               SignedDoubleLimb{wraps} * modulus_limbs_[limb];
-      integers[j * limbs + limb] = static_cast<mp_limb_t>(carry);
-      carry >>= GMP_NUMB_BITS;
+  integers.resize(product.columns * result_limbs());
+  unrolled(result_limbs(), [&, stride, columns = product.columns](std::size_t limbs) {
+    for (std::size_t j = 0; j < columns; ++j) {
+      const auto sum = [&](std::size_t digit) { return static_cast<long>(sums[digit * stride + j]); };
+      const long wraps = std::lrint(sums[kDigitsPerLimb * limbs * stride + j]);
+      SignedDoubleLimb carry = 0;
+#pragma GCC unroll 4
+      for (std::size_t limb = 0; limb < limbs; ++limb) {
+        const std::size_t digit = kDigitsPerLimb * limb;
+        carry += sum(digit) + SignedDoubleLimb{sum(digit + 1)} * (1L << kDigitStart[1]) +
+                 SignedDoubleLimb{sum(digit + 2)} * (1L << kDigitStart[2]) -
+                 SignedDoubleLimb{wraps} * modulus_limbs_[limb];
+        integers[j * limbs + limb] = static_cast<mp_limb_t>(carry);
+        carry >>= GMP_NUMB_BITS;
+      }
+      // The dropped limbs can take a tiny T below 0, and then 0 is nearer.
+      if (carry < 0) std::fill_n(&integers[j * limbs], limbs, 0);
     }
-    // The dropped limbs can take a tiny T below 0, and then 0 is nearer.
-    if (carry < 0) std::fill_n(&integers[j * limbs], limbs, 0);
-  }
+  });
 }
 
 }  // namespace couplet
