@@ -91,7 +91,7 @@ TEST_SUITE("float128") {
       y.exponent(0) = random.below(4) == 0 ? random.between(-140, 0) : random.between(-2, 55);
       for (const bool is_negative : {false, true}) {
         PositiveMatrix found(1, 1, Float128::kBits);
-        PowersOfTwo::tables()(Float128::at(y, 0), is_negative).store(found, 0);
+        ShortRow(found, 0).set(0, PowersOfTwo::tables()(ShortRow(y, 0)[0], is_negative));
         const Interval exponent = y.centre(0, 0) * log(Interval(2, kTrueBits));
         const Interval miss = log(with_precision(found.centre(0, 0), kTrueBits)) + (is_negative ? exponent : -exponent);
         RC_ASSERT(
@@ -106,7 +106,8 @@ TEST_SUITE("float128") {
       const GibbsKernel gibbs{awkward_cost(random), fraction(random.between(1, 999), 1000)};
       const PositiveMatrix kernel = optimum::gibbs_kernel(gibbs, 70);
       PositiveMatrix p = awkward_matrix(2, 3, 200, random);
-      const double error = random.below(2) == 0 ? 0x1p12 : 0x1p79;
+      const double error =
+          random.below(2) == 0 ? 0x1p12 : 0x1p79;  // the least that the short sums serve, and the rough
       p.set_error(error);
       Rational least;
       Rational most;
@@ -172,7 +173,8 @@ TEST_SUITE("float128") {
       const long error_bits = random.between(0, 124);
       a.set_error(std::ldexp(1.0, static_cast<int>(error_bits)));
       Matrix<double> ends(2, 8);
-      round_outward(a, 0, ends.row(0), ends.row(1));
+      round_outward(a, 0, MPFR_RNDD, ends.row(0));
+      round_outward(a, 0, MPFR_RNDU, ends.row(1));
       const Interval theta =
           times_power_of_two(with_precision(Interval::point(a.error()), kTrueBits), -Float128::kBits);
       for (std::size_t j = 0; j < 8; ++j) {

@@ -26,11 +26,11 @@ class OptimumGrid final : public EnclosureGrid {
   [[nodiscard]] const BridgeResult& result() const { return result_; }
   [[nodiscard]] Real entry(std::size_t i, std::size_t j) const override { return result_(i, j); }
 
-  void round_row(std::size_t i, std::span<double> lower, std::span<double> upper) const override {
+  void round_row(std::size_t i, mpfr_rnd_t side, std::span<double> ends) const override {
     if (result_.exact || !certainly_zero(result_.remainder)) {
-      EnclosureGrid::round_row(i, lower, upper);
+      EnclosureGrid::round_row(i, side, ends);
     } else {
-      round_outward(result_.coupling, i, lower, upper);
+      round_outward(result_.coupling, i, side, ends);
     }
   }
 

@@ -57,9 +57,10 @@ class Writer {
   static py::object write_matrix(const std::shared_ptr<const EnclosureGrid>& grid) {
     const py::cpp_function row([grid](std::size_t i) { return to_python(grid->row(i % grid->rows())); });
     const py::cpp_function doubles([grid] {
-      std::string bytes;
-      grid->append_doubles(bytes);
-      return py::bytes(bytes);
+      const std::size_t count = 2 * grid->rows() * grid->columns();
+      py::bytes bytes(nullptr, count * sizeof(double));
+      grid->round_rows(0, {reinterpret_cast<double*>(PyBytes_AsString(bytes.ptr())), count});
+      return bytes;
     });
     return py::module_::import("couplet._matrix").attr("Matrix")(grid->rows(), grid->columns(), row, doubles);
   }

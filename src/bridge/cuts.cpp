@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "src/base/execution.hpp"
+#include "src/base/instructions.hpp"
 #include "src/numeric/kernels/float128.hpp"
-#include "src/numeric/kernels/limb_kernels.hpp"
 
 namespace couplet::optimum {
 namespace {
@@ -15,11 +15,10 @@ namespace {
 constexpr Bits kSlack = 2;
 constexpr Bits kNarrowestBand = 16;
 constexpr std::size_t kEntriesPerStripe = 1 << 17;
-constexpr std::size_t kMostStripes = 16;
 
-/// Into how many runs of rows the work is cut.
+/// Into how many runs of rows the work is cut. No result depends on it.
 std::size_t stripes_of(const PositiveMatrix& p) {
-  return std::min(kMostStripes, 1 + p.rows() * p.columns() / kEntriesPerStripe);
+  return std::min(execution().threads, 1 + p.rows() * p.columns() / kEntriesPerStripe);
 }
 
 struct Link {
@@ -28,30 +27,52 @@ struct Link {
   std::size_t column = 0;  ///< as a state
 };
 
+/// The heaviest entries from some rows of p to other parts. Ties go to the first.
+struct Search {
+  std::vector<Bits> exponents;      ///< for each column
+  std::vector<std::size_t> rows{};  ///< where those are
+
+  /// Takes in row i, and gives its own heaviest link. Few runs of entries hold a new one, which vectors rule out at
+  /// once.
+  Link add_row(const PositiveMatrix& p, std::size_t i, const std::vector<std::size_t>& part) {
+    constexpr std::size_t kRun = 8;
+    const std::size_t m = p.columns();
+    const Bits* entries = &p.exponent(i * m);
+    const std::size_t* parts = &part[p.rows()];
+    const std::size_t own = part[i];
+    Bits* best = exponents.data();
+    Link link;
+    for (std::size_t first = 0; first < m; first += kRun) {
+      Bits has_news = first + kRun > m ? -1 : 0;
+      for (std::size_t k = 0; first + kRun <= m && k < kRun; ++k) {
+        const std::size_t j = first + k;
+        has_news |= ((best[j] - entries[j]) | (link.exponent - entries[j])) & -static_cast<Bits>(parts[j] != own);
+      }
+      for (std::size_t j = first; has_news < 0 && j < std::min(first + kRun, m); ++j) {
+        if (entries[j] <= std::min(link.exponent, best[j]) || parts[j] == own || p.is_zero(i * m + j)) continue;
+        if (entries[j] > link.exponent) link = {entries[j], i, p.rows() + j};
+        if (entries[j] > best[j]) std::tie(best[j], rows[j]) = std::pair(entries[j], i);
+      }
+    }
+    return link;
+  }
+};
+
 /// For each state, its heaviest entry that leads to another part.
 std::vector<Link> heaviest_links(const PositiveMatrix& p, const std::vector<std::size_t>& part) {
   const std::size_t n = p.rows();
   const std::size_t m = p.columns();
   const std::size_t stripes = stripes_of(p);
   std::vector<Link> links(n + m);
-  Matrix<Link> of_columns(stripes, m);
-  parallel_for(stripes, static_cast<double>(n * m) / static_cast<double>(stripes), [&](std::size_t stripe) {
-    const std::span<Link> of_column = of_columns.row(stripe);
-    for (std::size_t i = stripe * n / stripes; i < (stripe + 1) * n / stripes; ++i) {
-      Link of_row;
-      for (std::size_t j = 0; j < m; ++j) {
-        const Bits exponent = p.exponent(i * m + j);
-        if (exponent <= std::min(of_row.exponent, of_column[j].exponent) || part[i] == part[n + j] ||
-            p.is_zero(i * m + j))
-          continue;
-        if (exponent > of_row.exponent) of_row = {exponent, i, n + j};
-        if (exponent > of_column[j].exponent) of_column[j] = {exponent, i, n + j};
-      }
-      links[i] = of_row;
-    }
+  std::vector searches(stripes, Search{std::vector(m, kNoExponent), std::vector<std::size_t>(m)});
+  parallel_for(stripes, static_cast<double>(n * m) / static_cast<double>(2 * stripes), [&](std::size_t stripe) {
+    for (std::size_t i = stripe * n / stripes; i < (stripe + 1) * n / stripes; ++i)
+      links[i] = with_avx2_if_present([&] { return searches[stripe].add_row(p, i, part); });
   });
-  for (const Link& link : of_columns.entries()) {
-    if (link.exponent > links[link.column].exponent) links[link.column] = link;
+  for (const auto& [exponents, rows] : searches) {
+    for (std::size_t j = 0; j < m; ++j) {
+      if (exponents[j] > links[n + j].exponent) links[n + j] = {exponents[j], rows[j], n + j};
+    }
   }
   return links;
 }
@@ -88,32 +109,42 @@ class LineSums {
 
  private:
   static void add_two_limbs(mp_limb_t* sum, DoubleLimb term) {
-    const DoubleLimb low = (DoubleLimb{sum[1]} << 64 | sum[0]) + term;
-    sum[0] = static_cast<mp_limb_t>(low);
-    sum[1] = static_cast<mp_limb_t>(low >> 64);
+    const DoubleLimb low = joined(sum[1], sum[0]) + term;
+    sum[0] = low_limb(low);
+    sum[1] = high_limb(low);
     sum[2] += low < term ? 1 : 0;
   }
 
   bool add_row(std::size_t i, const std::vector<std::size_t>& cluster, mp_limb_t* row, mp_limb_t* columns) const {
     const std::size_t m = p_.columns();
-    const Bits top = top_;
-    const auto width = static_cast<std::size_t>(GMP_NUMB_BITS) * limbs_;
-    const bool in_registers = limbs_ == 2 && p_.limbs() >= 2;
-    std::vector<mp_limb_t> term(in_registers ? 0 : limbs_ + 1);
+    const ShortRow entries(p_, i);
+    const auto is_lost = [&, top = top_](std::size_t j) {
+      return entries[j].exponent > top && entries[j].mantissa != 0 && cluster[i] != cluster[p_.rows() + j];
+    };
+    if (limbs_ == 2) {
+      return with_avx2_if_present([&] {
+        const ShortRow terms = entries;
+        const Bits top = top_;
+        mp_limb_t* column = columns;
+        std::array<mp_limb_t, 3> sum{};
+        for (std::size_t j = 0, end = m; j < end; ++j, column += sum.size()) {
+          if (terms[j].exponent > top && is_lost(j)) return false;
+          const DoubleLimb value = terms[j].fraction_of(top);
+          add_two_limbs(sum.data(), value);
+          add_two_limbs(column, value);
+        }
+        std::ranges::copy(sum, row);
+        return true;
+      });
+    }
+    const auto width = static_cast<Bits>(limbs_) * GMP_NUMB_BITS;
+    std::vector<mp_limb_t> term(limbs_ + 1);
     for (std::size_t j = 0; j < m; ++j) {
-      const std::size_t entry = i * m + j;
-      const Bits depth = top - p_.exponent(entry);
-      if (static_cast<std::size_t>(depth) >= width) {
-        if (depth < 0 && cluster[i] != cluster[p_.rows() + j] && !p_.is_zero(entry)) return false;
-      } else if (in_registers) {
-        const DoubleLimb value = Float128::at(p_, entry).mantissa >> depth;
-        add_two_limbs(row, value);
-        add_two_limbs(columns + 3 * j, value);
-      } else {
-        shift_limbs(term.data(), limbs_, p_.mantissa(entry), p_.limbs(),
-                    depth + p_.precision() - static_cast<Bits>(width));
-        for (mp_limb_t* sum : {row, columns + term.size() * j}) mpn_add_n(sum, sum, term.data(), std::ssize(term));
-      }
+      if (is_lost(j)) return false;
+      const Bits depth = top_ - entries[j].exponent;
+      if (depth < 0 || depth >= width) continue;
+      shift_limbs(term.data(), limbs_, p_.mantissa(i * m + j), p_.limbs(), depth + p_.precision() - width);
+      for (mp_limb_t* sum : {row, columns + term.size() * j}) mpn_add_n(sum, sum, term.data(), std::ssize(term));
     }
     return true;
   }

@@ -1,5 +1,5 @@
 // The cuts of a spanning tree of p, on which the certificate of the optimum rests: see docs/mathematics/bridge.md.
-// States are numbered rows first, and then columns.
+// States are numbered rows first, and then columns. p has two limbs or more.
 #pragma once
 
 #include <optional>

@@ -8,10 +8,10 @@
 
 #include "src/base/errors.hpp"
 #include "src/base/execution.hpp"
+#include "src/base/instructions.hpp"
 #include "src/bridge/squared_distances.hpp"
 #include "src/numeric/kernels/elementary.hpp"
 #include "src/numeric/kernels/float128.hpp"
-#include "src/numeric/kernels/limb_kernels.hpp"
 
 namespace couplet::optimum {
 namespace {
@@ -24,15 +24,17 @@ struct SignedCost {
 /// The entries of a cost, exactly or in 128 bits, by the fastest way that its form allows.
 class CostEntries {
  public:
-  /// Of a short entry: two truncations and a product.
-  static constexpr double kError = 2 * PositiveMatrix::kTruncation + Float128::kProductError;
+  /// Of a short entry: two truncations and two products.
+  static constexpr double kError = 2 * (PositiveMatrix::kTruncation + Float128::kProductError);
   static constexpr double kRoughError = 0x1.01p75;
 
-  explicit CostEntries(const CostMatrix& cost) : cost_(cost) {
-    const auto* points = std::get_if<PointClouds>(&cost.form);
-    if (points == nullptr) return;
-    distances_.emplace(*points);
-    unit_ = Float128::of(fraction(1, distances_->denominator()));
+  /// The short entries are multiplied by `factor`.
+  explicit CostEntries(const CostMatrix& cost, Float128 factor = Float128::of(1UL)) : cost_(cost), unit_(factor) {
+    if (const auto* points = std::get_if<PointClouds>(&cost.form)) {
+      unit_ = unit_ * Float128::of(fraction(1, distances_.emplace(*points).denominator()));
+    } else if (std::holds_alternative<Matrix<double>>(cost.form)) {
+      for (const Float128& power : powers_of_ten()) decades_.push_back(power * factor);
+    }
   }
 
   [[nodiscard]] double nanoseconds_per_row() const {
@@ -46,24 +48,14 @@ class CostEntries {
     return fraction(total, distances_->denominator());
   }
 
-  /// With `roughly`, a normal double may stand for its decimal, which adds kRoughError.
+  /// With `roughly` and a factor of 1, a normal double may stand for its decimal, which adds kRoughError.
   [[nodiscard]] std::vector<SignedCost> row(std::size_t i, bool roughly = false) const {
     std::vector<SignedCost> entries(cost_.columns());
     if (const auto* doubles = std::get_if<Matrix<double>>(&cost_.form)) {
-      const std::vector<Float128>& powers = powers_of_ten();
-      for (std::size_t j = 0; j < entries.size(); ++j) {
-        const double x = (*doubles)(i, j);
-        if (roughly && std::isnormal(x)) {
-          const auto bits = std::bit_cast<std::uint64_t>(std::abs(x));
-          entries[j] = {{DoubleLimb{bits << 11 | 1UL << 63} << 64, static_cast<Bits>(bits >> 52) - 1022}, x < 0};
-        } else {
-          const auto [digits, exponent] = shortest_decimal_of(x);
-          entries[j] = {Float128::of(digits) * powers[exponent + kMostDecades], x < 0};
-        }
-      }
+      with_avx2_if_present([&] { convert(doubles->row(i), roughly, &decades_[kMostDecades], entries.data()); });
     } else if (const auto* listed = std::get_if<Matrix<Rational>>(&cost_.form)) {
       for (std::size_t j = 0; j < entries.size(); ++j)
-        entries[j] = {Float128::of((*listed)(i, j)), (*listed)(i, j).sign() < 0};
+        entries[j] = {Float128::of((*listed)(i, j)) * unit_, (*listed)(i, j).sign() < 0};
     } else {
       Integer total;
       for (std::size_t j = 0; j < entries.size(); ++j) {
@@ -76,6 +68,19 @@ class CostEntries {
 
  private:
   static constexpr int kMostDecades = 345;
+
+  static void convert(std::span<const double> row, bool roughly, const Float128* powers, SignedCost* entries) {
+    for (std::size_t j = 0; j < row.size(); ++j) {
+      const double x = row[j];
+      if (roughly && std::isnormal(x)) {
+        const auto bits = std::bit_cast<std::uint64_t>(std::abs(x));
+        entries[j] = {{joined(bits << 11 | 1UL << 63, 0), static_cast<Bits>(bits >> 52) - 1022}, x < 0};
+      } else {
+        const auto [digits, exponent] = shortest_decimal_of(x);
+        entries[j] = {Float128::of(digits) * powers[exponent], x < 0};
+      }
+    }
+  }
 
   static const std::vector<Float128>& powers_of_ten() {
     static const std::vector<Float128> powers = [] {
@@ -92,23 +97,30 @@ class CostEntries {
 
   const CostMatrix& cost_;
   std::optional<SquaredDistances> distances_;
-  Float128 unit_;  ///< of a squared distance
+  Float128 unit_;                  ///< the factor, over the denominator of squared distances
+  std::vector<Float128> decades_;  ///< the factor times powers of ten, for doubles
 };
 
-/// The exponent C/(ε ln 2) has the errors of C, of the rate (its enclosure and a truncation) and of their product.
-constexpr double kErrorPerDecay = CostEntries::kError + 4 + Float128::kProductError + 1;
+/// The exponent C/(ε ln 2) has the errors of a short entry, and of the rate: its enclosure and a truncation.
+constexpr double kErrorPerDecay = CostEntries::kError + 4 + 1;
 
 PositiveMatrix short_kernel(const GibbsKernel& gibbs, double decay) {
   const CostMatrix& cost = gibbs.cost;
   constexpr Bits kRateBits = 192;
   const Float128 rate = Float128::of(lower_bound(Interval(1 / gibbs.epsilon, kRateBits) / log(Interval(2, kRateBits))));
-  const CostEntries costs(cost);
+  const CostEntries exponents(cost, rate);
   const PowersOfTwo& power_of_two = PowersOfTwo::tables();
   PositiveMatrix kernel(cost.rows(), cost.columns(), Float128::kBits);
-  parallel_for(kernel.rows(), costs.nanoseconds_per_row(), [&](std::size_t i) {
-    const std::vector<SignedCost> row = costs.row(i);
-    for (std::size_t j = 0; j < row.size(); ++j) {
-      if (!cost.forbids(i, j)) power_of_two(row[j].size * rate, !row[j].is_negative).store(kernel, i * row.size() + j);
+  parallel_for(kernel.rows(), exponents.nanoseconds_per_row(), [&](std::size_t i) {
+    const ShortRow row(kernel, i);
+    const std::vector<SignedCost> entries = exponents.row(i);
+    with_avx2_if_present([&] {
+      std::size_t j = 0;
+      for (const ShortRow out = row; const auto& [size, is_negative] : entries)
+        out.set(j++, power_of_two(size, !is_negative));
+    });
+    for (std::size_t j = 0; j < cost.forbidden.columns(); ++j) {
+      if (cost.forbids(i, j)) row.set(j, {});
     }
   });
   kernel.set_error(PowersOfTwo::kError + kErrorPerDecay * decay);
@@ -133,23 +145,37 @@ PositiveMatrix long_kernel(const GibbsKernel& gibbs, Bits whole_bits, Bits preci
   return kernel;
 }
 
-/// The sums of row i's positive and of its negative terms, into entries i and n + i of `sums`. Each of m terms is cut
-/// by less than a unit, which is below 4m · 2^−128 of the largest.
-void add_short_terms(const PositiveMatrix& p, std::size_t i, std::vector<SignedCost> terms, PositiveMatrix& sums) {
-  std::array<Bits, 2> top{kNoExponent, kNoExponent};
-  for (std::size_t j = 0; j < terms.size(); ++j) {
-    auto& [size, is_negative] = terms[j];
-    size = size * Float128::at(p, i * terms.size() + j);
-    if (size.mantissa != 0 && size.exponent > top[is_negative ? 1 : 0]) top[is_negative ? 1 : 0] = size.exponent;
+/// A sum of m terms in fixed point, with ⌈log2 m⌉ bits above the largest so far. Each term, and the sum before it, is
+/// cut by less than a unit, which is below 4m · 2^−128 of the largest.
+struct ShortSum {
+  Float128 total{0, kNoExponent};
+
+  void add(Float128 term, Bits headroom) {
+    if (term.exponent + headroom > total.exponent && term.mantissa != 0) [[unlikely]]
+      total = {total.fraction_of(term.exponent + headroom), term.exponent + headroom};
+    total.mantissa += term.fraction_of(total.exponent);
   }
-  for (const bool sign : {false, true}) {
-    if (top[sign ? 1 : 0] == kNoExponent) continue;
-    const Bits above = top[sign ? 1 : 0] + bits_to_count(terms.size());
-    DoubleLimb total = 0;
-    for (const SignedCost& term : terms) total += term.is_negative == sign ? term.size.fraction_of(above) : 0;
-    const std::array limbs{static_cast<mp_limb_t>(total), static_cast<mp_limb_t>(total >> 64)};
-    sums.set_centre(sign ? p.rows() + i : i, limbs.data(), 2, above - Float128::kBits);
+
+  void store(PositiveMatrix& sums, std::size_t entry) const {
+    const std::array limbs{low_limb(total.mantissa), high_limb(total.mantissa)};
+    sums.set_centre(entry, limbs.data(), 2, total.exponent - Float128::kBits);
   }
+};
+
+/// The sum of the positive terms of a row, and that of the negative.
+std::pair<ShortSum, ShortSum> short_sums(std::span<const SignedCost> costs, ShortRow<const PositiveMatrix> p) {
+  const Bits headroom = bits_to_count(costs.size());
+  ShortSum positive;
+  ShortSum negative;
+  for (std::size_t j = 0; j < costs.size(); ++j) {
+    const Float128 term = costs[j].size * p[j];
+    if (costs[j].is_negative) {
+      negative.add(term, headroom);
+    } else {
+      positive.add(term, headroom);
+    }
+  }
+  return {positive, negative};
 }
 
 }  // namespace
@@ -165,11 +191,10 @@ Rational largest_decay(const GibbsKernel& gibbs) {
       largest += power(std::max(*most_x - *least_y, *most_y - *least_x), 2);
     }
   } else if (const auto* doubles = std::get_if<Matrix<double>>(&gibbs.cost.form)) {
-    double most = 0;
-    for (const double x : doubles->entries()) {
-      if (std::abs(x) > most) most = std::abs(x);
-    }
-    largest = as_written(most);
+    // Doubles of one sign are in the order of their bits.
+    std::uint64_t most = 0;
+    for (const double x : doubles->entries()) most = std::max(most, std::bit_cast<std::uint64_t>(x) << 1);
+    largest = as_written(std::bit_cast<double>(most >> 1));
   } else {
     const auto [least, most] = std::ranges::minmax_element(std::get<Matrix<Rational>>(gibbs.cost.form).entries());
     largest = std::max(abs(*least), abs(*most));
@@ -192,7 +217,7 @@ Interval mean_cost(const PositiveMatrix& p, const CostMatrix& cost) {
   const std::size_t n = p.rows();
   const std::size_t m = p.columns();
   const CostEntries costs(cost);
-  const double summing_error = 8 * static_cast<double>(m) * static_cast<double>(m);
+  const double summing_error = 16 * static_cast<double>(m) * static_cast<double>(m);
   const double error = error_when_read_at(p, Float128::kBits);
   if (p.limbs() < 2 || error < 16 * (summing_error + CostEntries::kError + Float128::kProductError)) {
     std::vector<Interval> rows(n);
@@ -205,8 +230,12 @@ Interval mean_cost(const PositiveMatrix& p, const CostMatrix& cost) {
   }
   const bool roughly = error > 8 * CostEntries::kRoughError;
   PositiveMatrix sums(2, n, Float128::kBits);
-  parallel_for(n, costs.nanoseconds_per_row(),
-               [&](std::size_t i) { add_short_terms(p, i, costs.row(i, roughly), sums); });
+  parallel_for(n, costs.nanoseconds_per_row(), [&](std::size_t i) {
+    const std::vector<SignedCost> row = costs.row(i, roughly);
+    const auto [positive, negative] = with_avx2_if_present([&] { return short_sums(row, {p, i}); });
+    positive.store(sums, i);
+    negative.store(sums, n + i);
+  });
   sums.set_error(error + CostEntries::kError + Float128::kProductError + summing_error +
                  (roughly ? CostEntries::kRoughError : 0));
   const PositiveMatrix totals = row_sums(sums);

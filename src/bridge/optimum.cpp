@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "src/base/execution.hpp"
 #include "src/bridge/refinement.hpp"
 #include "src/bridge/support.hpp"
-#include "src/numeric/kernels/limb_kernels.hpp"
+#include "src/numeric/kernels/float128.hpp"
 #include "src/numeric/precision.hpp"
 
 namespace couplet {
@@ -23,9 +24,11 @@ void require_room_for_optimum(double entries, Bits precision) {
 
 Matrix<std::uint8_t> nonzero_entries(const PositiveMatrix& kernel) {
   Matrix<std::uint8_t> allowed(kernel.rows(), kernel.columns());
-  for (std::size_t entry = 0; entry < allowed.entries().size(); ++entry) {
-    allowed.entries()[entry] = kernel.is_zero(entry) ? 0 : 1;
-  }
+  parallel_for(kernel.rows(), static_cast<double>(kernel.columns()), [&](std::size_t i) {
+    const ShortRow row(kernel, i);
+    std::size_t j = 0;
+    for (std::uint8_t& is_allowed : allowed.row(i)) is_allowed = row[j++].mantissa != 0 ? 1 : 0;
+  });
   return allowed;
 }
 

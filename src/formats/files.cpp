@@ -29,10 +29,19 @@ thread_local std::vector<std::pair<unsigned long, unsigned long>>* protected_inp
 }
 
 /// Writes and closes. On failure errno says why.
-bool write_all(std::FILE* file, std::string_view bytes) {
-  if (file == nullptr) return false;
-  const bool written = bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
-  return std::fclose(file) == 0 && written;
+bool write_all(std::FILE* opened, const Contents& contents) {
+  OpenFile file(opened, std::fclose);
+  if (!file) return false;
+  bool written = true;
+  int error = 0;
+  contents([&](std::string_view bytes) {
+    if (!written || bytes.empty()) return;
+    written = std::fwrite(bytes.data(), 1, bytes.size(), opened) == bytes.size();
+    error = errno;
+  });
+  const bool closed = std::fclose(file.release()) == 0;
+  if (!written) errno = error;
+  return closed && written;
 }
 
 /// The descriptor of this process that a path such as /dev/fd/1 stands for.
@@ -75,14 +84,19 @@ bool is_open_as(int descriptor, const struct stat& file) {
   return fstat(descriptor, &open) == 0 && open.st_dev == file.st_dev && open.st_ino == file.st_ino;
 }
 
-bool replace_file(const fs::path& target, const fs::file_status& old, std::string_view bytes) {
+bool replace_file(const fs::path& target, const fs::file_status& old, const Contents& contents) {
   const HeldSignals while_the_temporary_exists;
   const fs::path temporary = target.parent_path() / fmt::format(".couplet-{}-{:x}", getpid(), std::random_device()());
   std::FILE* file = std::fopen(temporary.c_str(), "wbx");
   if (file == nullptr) return false;
   std::error_code ignored;
   if (fs::exists(old)) fs::permissions(temporary, old.permissions(), ignored);
-  if (write_all(file, bytes) && std::rename(temporary.c_str(), target.c_str()) == 0) return true;
+  try {
+    if (write_all(file, contents) && std::rename(temporary.c_str(), target.c_str()) == 0) return true;
+  } catch (...) {
+    fs::remove(temporary, ignored);
+    throw;
+  }
   const int error = errno;
   fs::remove(temporary, ignored);
   errno = error;
@@ -147,6 +161,10 @@ void require_writable(const std::string& path) {
 }
 
 void write_file(const std::string& path, std::string_view bytes) {
+  write_file(path, [bytes](const Write& write) { write(bytes); });
+}
+
+void write_file(const std::string& path, const Contents& contents) {
   require_writable(path);
   const fs::path target = link_target(path);
   std::error_code ignored;
@@ -154,11 +172,11 @@ void write_file(const std::string& path, std::string_view bytes) {
   bool written = false;
   if (const std::optional<std::size_t> descriptor = path == "-" ? STDOUT_FILENO : own_descriptor(target)) {
     std::fflush(nullptr);
-    written = write_all(fdopen(dup(static_cast<int>(*descriptor)), "wb"), bytes);
+    written = write_all(fdopen(dup(static_cast<int>(*descriptor)), "wb"), contents);
   } else if (fs::exists(status) && !fs::is_regular_file(status)) {
-    written = write_all(std::fopen(target.c_str(), "wb"), bytes);
+    written = write_all(std::fopen(target.c_str(), "wb"), contents);
   } else {
-    written = replace_file(target, status, bytes);
+    written = replace_file(target, status, contents);
   }
   if (!written) refuse_file(path, "written", errno);
 }

@@ -1,6 +1,7 @@
 // Whole files in and out.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,11 @@ std::string read_file(const std::string& path);
 /// Gives `path` the contents `bytes`, so that it is never seen half-written and is untouched after a failure.
 /// A symbolic link is followed; a device, a pipe or "-" (standard output) is written in place. Throws InputError.
 void write_file(const std::string& path, std::string_view bytes);
+
+/// The same for contents that come in pieces: `contents` calls its argument with each.
+using Write = std::function<void(std::string_view)>;
+using Contents = std::function<void(const Write&)>;
+void write_file(const std::string& path, const Contents& contents);
 
 /// Throws the InputError that write_file can be seen to be heading for, so that a long run need not end with it.
 void require_writable(const std::string& path);

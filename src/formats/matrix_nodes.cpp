@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 
 #include <bit>
-#include <cstring>
 #include <filesystem>
 
 #include "src/base/arithmetic_scope.hpp"
 #include "src/base/execution.hpp"
-#include "src/base/fresh_memory.hpp"
 #include "src/formats/files.hpp"
 
 namespace couplet {
@@ -16,6 +14,7 @@ namespace {
 
 constexpr double kNanosecondsPerPrintedCell = 1500;
 constexpr double kBytesPerPrintedCell = 300;
+constexpr std::size_t kDoublesPerPiece = 1 << 16;
 
 class ListedEnclosures final : public EnclosureGrid {
  public:
@@ -45,15 +44,21 @@ void name_matrices(Json& node, const std::string& stem, std::vector<MatrixFile>&
   }
 }
 
-/// In version 1 of the format, with a header padded to 128 bytes.
-std::string npy_bytes(const EnclosureGrid& grid) {
+/// In version 1 of the format, with a header padded to 128 bytes. Fresh memory for all of it would cost more than the
+/// rounding does, so it goes in pieces.
+void write_npy(const EnclosureGrid& grid, const Write& write) {
   using namespace std::string_view_literals;
   const std::string header =
       fmt::format("{{'descr': '{}f8', 'fortran_order': False, 'shape': (2, {}, {}), }}",
                   std::endian::native == std::endian::big ? '>' : '<', grid.rows(), grid.columns());
-  std::string bytes = fmt::format("{}{:117}\n", "\x93NUMPY\x01\x00\x76\x00"sv, header);
-  grid.append_doubles(bytes);
-  return bytes;
+  write(fmt::format("{}{:117}\n", "\x93NUMPY\x01\x00\x76\x00"sv, header));
+  const std::size_t height = std::min(1 + kDoublesPerPiece / grid.columns(), 2 * grid.rows());
+  std::vector<double> piece;
+  for (std::size_t first = 0; first < 2 * grid.rows(); first += height) {
+    piece.resize(std::min(height, 2 * grid.rows() - first) * grid.columns());
+    grid.round_rows(first, piece);
+    write({reinterpret_cast<const char*>(piece.data()), piece.size() * sizeof(double)});
+  }
 }
 
 }  // namespace
@@ -75,25 +80,18 @@ const Json::Array& Json::Grid::nodes() const {
   return nodes_;
 }
 
-void EnclosureGrid::round_row(std::size_t i, std::span<double> lower, std::span<double> upper) const {
+void EnclosureGrid::round_row(std::size_t i, mpfr_rnd_t side, std::span<double> ends) const {
   for (std::size_t j = 0; j < columns(); ++j) {
     const Interval x = entry(i, j).enclosure(64);
-    lower[j] = mpfr_get_d(x.lo(), MPFR_RNDD);
-    upper[j] = mpfr_get_d(x.hi(), MPFR_RNDU);
+    ends[j] = mpfr_get_d(side == MPFR_RNDD ? x.lo() : x.hi(), side);
   }
 }
 
-void EnclosureGrid::append_doubles(std::string& bytes) const {
+void EnclosureGrid::round_rows(std::size_t first, std::span<double> ends) const {
   const ArithmeticScope arithmetic;
   const ExecutionScope writing(uninterruptible());
-  const std::size_t start = bytes.size();
-  const std::size_t row_bytes = sizeof(double) * columns();
-  resize_in_fresh_memory(bytes, start + 2 * rows() * row_bytes);
-  parallel_for(rows(), 3 * static_cast<double>(columns()), [&](std::size_t i) {
-    Matrix<double> ends(2, columns());
-    round_row(i, ends.row(0), ends.row(1));
-    for (const std::size_t end : {0, 1})
-      std::memcpy(&bytes[start + (end * rows() + i) * row_bytes], ends.row(end).data(), row_bytes);
+  parallel_for(ends.size() / columns(), 2 * static_cast<double>(columns()), [&](std::size_t k) {
+    round_row((first + k) % rows(), first + k < rows() ? MPFR_RNDD : MPFR_RNDU, ends.subspan(k * columns(), columns()));
   });
 }
 
@@ -101,7 +99,7 @@ void move_matrices_to_files(Json& result, const std::string& folder) {
   std::vector<MatrixFile> files;
   name_matrices(result, (std::filesystem::path(folder) / "").string(), files);
   for (const MatrixFile& file : files) require_writable(file.path);
-  for (const MatrixFile& file : files) write_file(file.path, npy_bytes(*file.grid));
+  for (const MatrixFile& file : files) write_file(file.path, [&](const Write& write) { write_npy(*file.grid, write); });
 }
 
 Json enclosure_rows(std::size_t rows, std::size_t columns, int digits,

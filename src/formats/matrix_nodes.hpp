@@ -37,10 +37,10 @@ class EnclosureGrid : public Json::Grid {
 
   [[nodiscard]] virtual Real entry(std::size_t i, std::size_t j) const = 0;
   [[nodiscard]] Json cell(std::size_t i, std::size_t j) const final { return print_outward(entry(i, j), digits_); }
-  /// The ends of the entries of row i, rounded outward to doubles.
-  virtual void round_row(std::size_t i, std::span<double> lower, std::span<double> upper) const;
-  /// Appends the bytes of an array of doubles of shape (2, rows, columns): the lower ends, and then the upper.
-  void append_doubles(std::string& bytes) const;
+  /// The lower ends of the entries of row i as doubles with MPFR_RNDD, or the upper with MPFR_RNDU.
+  virtual void round_row(std::size_t i, mpfr_rnd_t side, std::span<double> ends) const;
+  /// Fills `ends` with whole rows, from number `first` on, of the lower ends stacked on the upper ends.
+  void round_rows(std::size_t first, std::span<double> ends) const;
 
  private:
   int digits_;

@@ -25,17 +25,21 @@ using Lanes [[gnu::vector_size(kLanes * sizeof(double))]] = double;
   std::memcpy(first + k * kLanes, &lanes, sizeof lanes);
 }
 
-double dot_in_lanes(std::span<const double> a, std::span<const double> b) {
-  Lanes even{};
-  Lanes odd{};
+/// a · b. On the way it calls on_lanes(j, k) for the k-th group of lanes from j on, and on_single(j) for each j left
+/// over.
+template <class OnLanes, class OnSingle>
+double dot_in_lanes(const double* a, const double* b, std::size_t size, OnLanes on_lanes, OnSingle on_single) {
+  std::array<Lanes, 4> sums{};
   std::size_t j = 0;
-  for (; j + 2 * kLanes <= a.size(); j += 2 * kLanes) {
-    even += load(&a[j], 0) * load(&b[j], 0);
-    odd += load(&a[j], 1) * load(&b[j], 1);
+  for (; j + 4 * kLanes <= size; j += 4 * kLanes) {
+#pragma GCC unroll 4
+    for (std::size_t k = 0; k < 4; ++k) sums[k] += load(a + j, k) * load(b + j, k);
+#pragma GCC unroll 4
+    for (std::size_t k = 0; k < 4; ++k) on_lanes(j, k);
   }
-  even += odd;
-  double total = even[0] + even[1] + even[2] + even[3];
-  for (; j < a.size(); ++j) total += a[j] * b[j];
+  const Lanes all = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  double total = all[0] + all[1] + all[2] + all[3];
+  for (; j < size; on_single(j++)) total += a[j] * b[j];
   return total;
 }
 
@@ -83,7 +87,16 @@ void eliminate(Matrix<double>& a, std::size_t i, std::size_t first, std::size_t 
 }  // namespace
 
 double dot(std::span<const double> a, std::span<const double> b) {
-  return with_avx2_if_present([=] { return dot_in_lanes(a, b); });
+  return with_avx2_if_present(
+      [=] { return dot_in_lanes(a.data(), b.data(), a.size(), [](auto, auto) {}, [](auto) {}); });
+}
+
+double add_row_and_dot(std::span<double> target, ScaledRow term, const double* a, const double* b) {
+  const auto on_lanes = [sum = target.data(), term](std::size_t j, std::size_t k) {
+    store(load(sum + j, k) + term.factor * load(term.row + j, k), sum + j, k);
+  };
+  const auto on_single = [=](std::size_t j) { target[j] += term.factor * term.row[j]; };
+  return with_avx2_if_present([=] { return dot_in_lanes(a, b, target.size(), on_lanes, on_single); });
 }
 
 void add_rows(std::span<double> target, std::span<const ScaledRow> terms) {

@@ -17,6 +17,9 @@ struct ScaledRow {
 /// target += Σ factor · row.
 void add_rows(std::span<double> target, std::span<const ScaledRow> terms);
 
+/// target += term, and gives a · b. Memory delivers a while the term is added.
+double add_row_and_dot(std::span<double> target, ScaledRow term, const double* a, const double* b);
+
 /// Overwrites a with L and U, where a = L U and L has a unit diagonal. It does not pivot, which is stable for a
 /// positive definite matrix with scaled rows. Entries are taken to be at most about 1, and the tiny ones are dropped.
 void factor_in_place(Matrix<double>& a);

@@ -2,13 +2,15 @@
 // H = diag(c) − pᵀ diag(1/μ) p. Both c and H x take one pass over the kernel. No function of libm is called, and sums
 // have a fixed order, so the bits are the same on every processor.
 #include <algorithm>
+#include <deque>
 #include <numeric>
 #include <ranges>
 
 #include "src/base/execution.hpp"
+#include "src/base/instructions.hpp"
 #include "src/bridge/guess/float_kernels.hpp"
 #include "src/bridge/guess/guess.hpp"
-#include "src/numeric/kernels/limb_kernels.hpp"
+#include "src/numeric/kernels/float128.hpp"
 
 namespace couplet::optimum {
 namespace {
@@ -27,6 +29,7 @@ constexpr Bits kFirstWarmSpan = 256;
 constexpr Bits kWidestWarmSpan = Bits{1} << 40;
 constexpr std::size_t kEntriesPerShare = 1 << 19;
 constexpr std::size_t kMostShares = 16;
+constexpr std::size_t kMostKnownDirections = 64;  // and so few that they cost less than a pass
 
 /// e^x, to a relative error of about x³/25000.
 double rough_exp(double x) {
@@ -34,6 +37,29 @@ double rough_exp(double x) {
   for (int doubling = 0; doubling < 6; ++doubling) rise *= 2 + rise;
   return x < 0 ? 1 / (1 + rise) : 1 + rise;
 }
+
+/// A root of each entry, over 2^(its column's shift), as doubles that peak just below 1. Gives the row's shift.
+Bits round_row(ShortRow<const PositiveMatrix> row, int roots, const Bits* shifts, std::span<double> rounded) {
+  const auto exponent = [&](std::size_t j) {
+    return row[j].mantissa == 0 ? kNoExponent : (row[j].exponent >> roots) - shifts[j];
+  };
+  Bits peak = kNoExponent;
+  for (std::size_t j = 0; j < rounded.size(); ++j) peak = std::max(peak, exponent(j));
+  for (std::size_t j = 0; j < rounded.size(); ++j) {
+    // The bits of a double are nearly its logarithm, so shifting them takes a rough root.
+    const auto spilt = static_cast<std::uint64_t>(row[j].exponent & ((Bits{1} << roots) - 1));
+    const std::uint64_t fraction = (spilt << (52 - roots)) + (high_limb(row[j].mantissa) << 1 >> (12 + roots));
+    const std::uint64_t bits = (static_cast<std::uint64_t>(exponent(j) - peak + 1022) << 52) + fraction;
+    rounded[j] = std::bit_cast<double>(bits & -static_cast<std::uint64_t>(exponent(j) - peak >= kDroppedExponent));
+  }
+  return peak;
+}
+
+struct Direction {
+  Floats direction;
+  Floats image;      ///< under H
+  double curvature;  ///< their product
+};
 
 class QuickGuess final : public Guess {
  public:
@@ -119,19 +145,14 @@ class QuickGuess final : public Guess {
 
   /// Σ weight(i, row i · x) · row i, over the rows of the kernel.
   [[nodiscard]] Floats pass(const Floats& x, const std::function<double(std::size_t, double)>& weight) const {
-    constexpr std::size_t kRowsAtOnce = 4;
     ++passes_;
     const std::size_t shares = std::min(kMostShares, 1 + n_ * m_ / kEntriesPerShare);
     std::vector<Floats> parts(shares, Floats(m_));
     parallel_for(shares, static_cast<double>(n_ * m_) / static_cast<double>(5 * shares), [&](std::size_t share) {
-      const std::size_t end = (share + 1) * n_ / shares;
-      std::array<ScaledRow, kRowsAtOnce> terms{};
-      for (std::size_t i = share * n_ / shares; i < end;) {
-        std::size_t count = 0;
-        for (; count < kRowsAtOnce && i < end; ++i)
-          terms[count++] = {weight(i, dot(kernel_.row(i), x)), &kernel_(i, 0)};
-        add_rows(parts[share], std::span(terms).first(count));
-      }
+      ScaledRow term{0, &kernel_(0, 0)};
+      for (std::size_t i = share * n_ / shares; i < (share + 1) * n_ / shares; ++i)
+        term = {weight(i, add_row_and_dot(parts[share], term, &kernel_(i, 0), x.data())), &kernel_(i, 0)};
+      add_rows(parts[share], {{term}});
     });
     for (std::size_t share = 1; share < shares; ++share) add_rows(parts[0], {{{1, parts[share].data()}}});
     return std::move(parts[0]);
@@ -141,16 +162,30 @@ class QuickGuess final : public Guess {
     sums_ = times_v(pass(v_, [&](std::size_t i, double sum) { return u_[i] = mu_[i] / sum; }));
   }
 
+  /// About H⁻¹ r: diag(c)⁻¹ r, corrected as in BFGS along the directions that earlier solves found.
+  [[nodiscard]] Floats preconditioned(Floats r) const {
+    Floats parts(known_.size());
+    for (std::size_t k = known_.size(); k-- > 0;) {
+      parts[k] = dot(known_[k].direction, r) / known_[k].curvature;
+      add_rows(r, {{{-parts[k], known_[k].image.data()}}});
+    }
+    for (std::size_t j = 0; j < m_; ++j) r[j] /= sums_[j];
+    for (std::size_t k = 0; k < known_.size(); ++k)
+      add_rows(r, {{{parts[k] - dot(known_[k].image, r) / known_[k].curvature, known_[k].direction.data()}}});
+    return r;
+  }
+
   /// The x with (H + damping · diag(c)) x = right, until the residual has shrunk by `tolerance`.
   [[nodiscard]] Floats solve(Floats right, double damping, double tolerance) const {
     Floats x(m_);
     Floats direction(m_);
-    Floats guide(m_);
+    std::vector<Direction> found;
     double size = HUGE_VAL;
     double enough = 0;
     for (std::size_t k = 0; k < most_passes() / 4; ++k) {
       const double excess = std::reduce(right.begin(), right.end());  // H cannot produce any
-      for (std::size_t j = 0; j < m_; ++j) guide[j] = (right[j] -= excess * sums_[j]) / sums_[j];
+      for (std::size_t j = 0; j < m_; ++j) right[j] -= excess * sums_[j];
+      const Floats guide = preconditioned(right);
       const double before = std::exchange(size, dot(guide, right));
       if (k == 0) enough = size * tolerance * tolerance;
       if (!(size > enough)) break;
@@ -161,7 +196,10 @@ class QuickGuess final : public Guess {
       if (std::isnan(length) || length <= 0 || length >= 1e18) break;
       add_rows(x, {{{length, direction.data()}}});
       add_rows(right, {{{-length, image.data()}}});
+      found.push_back({direction, std::move(image), size / length});
     }
+    for (Direction& each : found) known_.push_back(std::move(each));
+    while (known_.size() > std::min(kMostKnownDirections, n_ / 8)) known_.pop_front();
     return x;
   }
 
@@ -191,11 +229,14 @@ class QuickGuess final : public Guess {
     parallel_for(kMostShares, 2 * static_cast<double>(n_ * m_) / kMostShares, [&](std::size_t share) {
       Bits span = 0;
       for (std::size_t i = share * n_ / kMostShares; i < (share + 1) * n_ / kMostShares; ++i) {
+        const ShortRow row(kernel, i);
         const Bits peak = largest_exponent(kernel, i * m_, 1, m_);
-        for (std::size_t j = 0; j < m_; ++j) {
-          const Bits exponent = kernel.exponent(i * m_ + j) - peak;
-          if (exponent > highest[share][j] && !kernel.is_zero(i * m_ + j)) highest[share][j] = exponent;
-          if (-exponent > span && !kernel.is_zero(i * m_ + j)) span = -exponent;
+        std::size_t j = 0;
+        for (Bits& high : highest[share]) {
+          const Bits exponent = row.exponent(j++);
+          if (exponent == kNoExponent) continue;
+          high = std::max(high, exponent - peak);
+          span = std::max(span, peak - exponent);
         }
       }
       spans.at(share) = span;
@@ -215,22 +256,10 @@ class QuickGuess final : public Guess {
       shifts_[n_ + j] -= exponent;
     }
     parallel_for(n_, 2 * static_cast<double>(m_), [&](std::size_t i) {
-      const auto exponent = [&](std::size_t j) {
-        return kernel.is_zero(i * m_ + j) ? kNoExponent : (kernel.exponent(i * m_ + j) >> roots_) - shifts_[n_ + j];
-      };
-      Bits peak = kNoExponent;
-      for (std::size_t j = 0; j < m_; ++j) peak = std::max(peak, exponent(j));
-      for (std::size_t j = 0; j < m_; ++j) {
-        // The bits of a double are nearly its logarithm, so shifting them takes a rough root.
-        const auto spilt = static_cast<std::uint64_t>(kernel.exponent(i * m_ + j) & ((Bits{1} << roots_) - 1));
-        const std::uint64_t fraction =
-            (spilt << (52 - roots_)) + (*kernel.top_limbs(i * m_ + j, 1) << 1 >> (12 + roots_));
-        const std::uint64_t bits = (static_cast<std::uint64_t>(exponent(j) - peak + 1022) << 52) + fraction;
-        kernel_(i, j) = exponent(j) - peak < kDroppedExponent ? 0 : std::bit_cast<double>(bits);
-      }
-      shifts_[i] = peak;
+      shifts_[i] = with_avx2_if_present([&] { return round_row({kernel, i}, roots_, &shifts_[n_], kernel_.row(i)); });
     });
     passes_ += 10;
+    known_.clear();
     balance_rows();
   }
 
@@ -246,6 +275,7 @@ class QuickGuess final : public Guess {
   Floats v_;
   Floats sums_;  ///< c
   mutable std::size_t passes_ = 0;
+  mutable std::deque<Direction> known_;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "src/base/execution.hpp"
-#include "src/numeric/kernels/limb_kernels.hpp"
+#include "src/base/instructions.hpp"
 
 namespace couplet {
 namespace {
@@ -15,13 +15,6 @@ constexpr Bits kTableBits = 192;
 DoubleLimb fraction_below(const Interval& x) {
   const auto* limbs = static_cast<const mp_limb_t*>(mpfr_custom_get_significand(x.lo()));
   return mpfr_get_exp(x.lo()) > 0 ? ~DoubleLimb{0} : DoubleLimb{limbs[2]} << 64 | limbs[1];
-}
-
-/// The double at or below (−1), or at or above (+1), whole · 2^exponent, which is positive and in the normal range.
-double directed(std::int64_t whole, Bits exponent, std::int64_t direction) {
-  const auto nearest = static_cast<double>(whole);
-  const std::int64_t step = (whole - static_cast<std::int64_t>(nearest)) * direction > 0 ? direction : 0;
-  return std::bit_cast<double>(std::bit_cast<std::int64_t>(nearest) + step + exponent * (1L << 52));
 }
 
 }  // namespace
@@ -68,34 +61,36 @@ void scale_in_place(PositiveMatrix& a, const PositiveMatrix& u, const PositiveMa
     a = hadamard(a, transposed(v));
     return;
   }
-  const std::size_t columns = a.columns();
-  parallel_for(a.rows(), 3 * static_cast<double>(columns), [&](std::size_t i) {
-    const Float128 left = Float128::at(u, i);
-    for (std::size_t j = 0; j < columns; ++j) {
-      (Float128::at(a, i * columns + j) * left * Float128::at(v, j)).store(a, i * columns + j);
-    }
+  parallel_for(a.rows(), 2 * static_cast<double>(a.columns()), [&](std::size_t i) {
+    with_avx2_if_present([&] {
+      const ShortRow row(a, i);
+      const ShortRow right(v, 0);
+      const Float128 left = ShortRow(u, i)[0];
+      for (std::size_t j = 0, m = a.columns(); j < m; ++j) row.set(j, row[j] * left * right[j]);
+    });
   });
   a.set_error(a.error() + u.error() + v.error() + 2 * Float128::kProductError);
 }
 
-// The top 62 bits c of a centre are less than a unit below it, and θ times the centre is at most `margin` units.
-void round_outward(const PositiveMatrix& a, std::size_t i, std::span<double> lower, std::span<double> upper) {
+// The top 62 bits c of a centre are less than a unit below it, and θ times the centre is at most `margin` units. The
+// bits of doubles count them in order, in steps of 2^9 units from 2^61 to 2^62, half that below, and twice that above.
+void round_outward(const PositiveMatrix& a, std::size_t i, mpfr_rnd_t side, std::span<double> ends) {
   const bool is_narrow = a.error_at(0) < 0.125;
   const auto margin = is_narrow ? static_cast<std::int64_t>(std::ceil(a.error_at(62))) : 0;
-  for (std::size_t j = 0; j < a.columns(); ++j) {
-    const std::size_t entry = i * a.columns() + j;
-    const auto c = static_cast<std::int64_t>(*a.top_limbs(entry, 1) >> 2);
-    const Bits exponent = a.exponent(entry);
-    if (c == 0 || (is_narrow && exponent < -1075)) {
-      lower[j] = 0;
-      upper[j] = c == 0 ? 0 : std::numeric_limits<double>::denorm_min();
-    } else if (is_narrow && std::abs(exponent) < 1020) {
-      lower[j] = directed(c - margin, exponent - 62, -1);
-      upper[j] = directed(c + 1 + 2 * margin, exponent - 62, +1);
+  const bool is_upper = side == MPFR_RNDU;
+  const std::int64_t offset = is_upper ? 1 + 2 * margin + 511 : -margin;
+  const mp_limb_t* top = a.top_limbs(i * a.columns(), 1);
+  const Bits* exponents = &a.exponent(i * a.columns());
+  for (std::size_t j = 0, stride = a.limbs(); j < ends.size(); ++j) {
+    const auto c = static_cast<std::int64_t>(top[j * stride] >> 2);
+    if (c != 0 && is_narrow && std::abs(exponents[j]) < 1020) [[likely]] {
+      const std::int64_t end = c + offset + std::min(c + offset - (1L << 61), 0L);
+      ends[j] = std::bit_cast<double>((exponents[j] + 1021) * (1L << 52) + (end >> 9));
+    } else if (c == 0 || (is_narrow && exponents[j] < -1075)) {
+      ends[j] = c != 0 && is_upper ? std::numeric_limits<double>::denorm_min() : 0;
     } else {
       const Interval x = a(i, j);
-      lower[j] = mpfr_get_d(x.lo(), MPFR_RNDD);
-      upper[j] = mpfr_get_d(x.hi(), MPFR_RNDU);
+      ends[j] = mpfr_get_d(is_upper ? x.hi() : x.lo(), side);
     }
   }
 }

@@ -2,17 +2,20 @@
 // digits of a large problem. Errors are in its units, 2^−128 of the logarithm; docs/error-bounds.md derives them.
 #pragma once
 
+#include "src/numeric/kernels/limb_kernels.hpp"
 #include "src/numeric/kernels/shortest_decimal.hpp"
-#include "src/numeric/positive_matrix.hpp"
 
 namespace couplet {
 
+inline mp_limb_t high_limb(DoubleLimb x) { return static_cast<mp_limb_t>(x >> 64); }
+inline mp_limb_t low_limb(DoubleLimb x) { return static_cast<mp_limb_t>(x); }
+inline DoubleLimb joined(mp_limb_t high, mp_limb_t low) { return DoubleLimb{high} << 64 | low; }
+
 /// a b / 2^128, less something in [0, 3).
 inline DoubleLimb high_product(DoubleLimb a, DoubleLimb b) {
-  const auto wide = [](DoubleLimb x, DoubleLimb y) {
-    return DoubleLimb{static_cast<mp_limb_t>(x)} * static_cast<mp_limb_t>(y);
-  };
-  return wide(a >> 64, b >> 64) + (wide(a >> 64, b) >> 64) + (wide(a, b >> 64) >> 64);
+  const auto wide = [](mp_limb_t x, mp_limb_t y) { return DoubleLimb{x} * y; };
+  return wide(high_limb(a), high_limb(b)) + high_limb(wide(high_limb(a), low_limb(b))) +
+         high_limb(wide(low_limb(a), high_limb(b)));
 }
 
 /// mantissa · 2^(exponent − 128), where the mantissa has its top bit set or is 0.
@@ -32,30 +35,55 @@ struct Float128 {
   static Float128 of(const Integer& x);
   static Float128 of(const Rational& x);
 
-  /// A centre of two limbs or more, truncated.
-  static Float128 at(const PositiveMatrix& a, std::size_t entry) {
-    const mp_limb_t* limbs = a.top_limbs(entry, 2);
-    return {DoubleLimb{limbs[1]} << 64 | limbs[0], a.exponent(entry)};
-  }
-  /// Into a matrix of two limbs.
-  void store(PositiveMatrix& a, std::size_t entry) const {
-    mp_limb_t* limbs = a.mantissa(entry);
-    limbs[0] = static_cast<mp_limb_t>(mantissa);
-    limbs[1] = static_cast<mp_limb_t>(mantissa >> 64);
-    a.exponent(entry) = limbs[1] == 0 ? 0 : exponent;
-  }
-
-  /// ⌊value · 2^(128 − top)⌋, for a top that is not below the exponent.
+  /// ⌊value · 2^(128 − top)⌋, or 0 for a top below the exponent. It has no branch to mispredict.
   [[nodiscard]] DoubleLimb fraction_of(Bits top) const {
-    return static_cast<std::size_t>(top - exponent) < kBits ? mantissa >> (top - exponent) : 0;
+    const auto depth = static_cast<std::size_t>(top - exponent);
+    const mp_limb_t is_near = -static_cast<mp_limb_t>(depth < 64);
+    const mp_limb_t is_far = -static_cast<mp_limb_t>(depth - 64 < 64);
+    const mp_limb_t high = high_limb(mantissa) >> (depth & 63);
+    const mp_limb_t low = low_limb(mantissa) >> (depth & 63) | high_limb(mantissa) << 1 << (~depth & 63);
+    return joined(high & is_near, (low & is_near) | (high & is_far));
   }
 
   friend Float128 operator*(Float128 x, Float128 y) {
-    const DoubleLimb high = high_product(x.mantissa, y.mantissa);
-    const auto short_by = static_cast<mp_limb_t>(high >> 127) ^ 1;
-    const mp_limb_t mask = -short_by;
-    return {high + (high & (DoubleLimb{mask} << 64 | mask)), x.exponent + y.exponent - static_cast<Bits>(short_by)};
+    const DoubleLimb product = high_product(x.mantissa, y.mantissa);
+    const mp_limb_t short_by = ~high_limb(product) >> 63;
+    return {
+        joined(high_limb(product) << short_by | (low_limb(product) >> 63 & short_by), low_limb(product) << short_by),
+        x.exponent + y.exponent - static_cast<Bits>(short_by)};
   }
+};
+
+/// The centres of a PositiveMatrix of two limbs or more, from row i on. A loop that stores through the matrix itself
+/// must read its fields again at every turn, and is three times slower.
+template <class Positive>
+class ShortRow {
+ public:
+  ShortRow(Positive& a, std::size_t i)
+      : limbs_(a.mantissa(i * a.columns()) + a.limbs() - 2),
+        stride_(a.limbs()),
+        exponents_(&a.exponent(i * a.columns())) {}
+
+  /// Truncated.
+  Float128 operator[](std::size_t j) const {
+    return {joined(limbs_[j * stride_ + 1], limbs_[j * stride_]), exponents_[j]};
+  }
+  /// kNoExponent for 0.
+  [[nodiscard]] Bits exponent(std::size_t j) const {
+    const Bits stored = exponents_[j];
+    return limbs_[j * stride_ + 1] == 0 ? kNoExponent : stored;
+  }
+  /// For a matrix of two limbs.
+  void set(std::size_t j, Float128 x) const {
+    limbs_[2 * j] = low_limb(x.mantissa);
+    limbs_[2 * j + 1] = high_limb(x.mantissa);
+    exponents_[j] = high_limb(x.mantissa) == 0 ? 0 : x.exponent;
+  }
+
+ private:
+  decltype(std::declval<Positive&>().mantissa(0)) limbs_;
+  std::size_t stride_;
+  decltype(&std::declval<Positive&>().exponent(0)) exponents_;
 };
 
 /// 2^−y and 2^y, for 0 ≤ y < 2^60.
@@ -96,7 +124,8 @@ class PowersOfTwo {
 /// a ← diag(u) a diag(v), at a's precision, for columns u and v of that precision.
 void scale_in_place(PositiveMatrix& a, const PositiveMatrix& u, const PositiveMatrix& v);
 
-/// Doubles lower ≤ a(i, j) ≤ upper, for the j of row i. Rounding adds about one unit in the last place to each.
-void round_outward(const PositiveMatrix& a, std::size_t i, std::span<double> lower, std::span<double> upper);
+/// For each j a double at or below a(i, j) with MPFR_RNDD, or at or above it with MPFR_RNDU. Rounding adds about one
+/// unit in the last place.
+void round_outward(const PositiveMatrix& a, std::size_t i, mpfr_rnd_t side, std::span<double> ends);
 
 }  // namespace couplet
