@@ -56,4 +56,23 @@ TEST_SUITE("numeric") {
       }
     }));
   }
+
+  TEST_CASE("each printed end is the nearest decimal of its length on the outside") {
+    CHECK(test::check_cheap([] {
+      const int digits = *rc::gen::element(1, 2, 12, 17, 20, 60, 397, 399);
+      const int decades = *rc::gen::oneOf(rc::gen::inRange(-30, 30), rc::gen::inRange(-420, 420));
+      const Rational leading = *rc::gen::element(any_rational(), Rational(1), Rational(-1), 1 - q("1e-15"));
+      const Interval x(leading * q("1e" + std::to_string(decades)), any_precision());
+      RC_PRE(leading != 0);
+      const auto in_last_places = [&](const Rational& end) {
+        Rational unit = q("1e" + std::to_string(decades - digits - 9));
+        while (abs(end) >= unit * power(10, digits + 2)) unit *= 10;
+        return std::pair(end / unit, unit);
+      };
+      const auto [lower, lower_unit] = in_last_places(lower_bound(x));
+      const auto [upper, upper_unit] = in_last_places(upper_bound(x));
+      const Enclosure printed = print_outward(x, digits);
+      RC_ASSERT(q(printed.lo) == floor_of(lower) * lower_unit && q(printed.hi) == ceiling_of(upper) * upper_unit);
+    }));
+  }
 }
