@@ -53,7 +53,8 @@ const Integer& power_of_ten(long exponent) {
   return powers[static_cast<std::size_t>(exponent)];
 }
 
-/// Rounded down or up to `significant` digits. Exact integers do that three times faster than MPFR, where they are short.
+/// Rounded down or up to `significant` digits. Exact integers do that three times faster than MPFR, where they are
+/// short.
 std::string print_end(mpfr_srcptr value, int significant, mpfr_rnd_t direction) {
   if (mpfr_zero_p(value)) return "0";
   if (mpfr_number_p(value) == 0) return direction == MPFR_RNDD ? "-inf" : "inf";
@@ -69,7 +70,8 @@ std::string print_end(mpfr_srcptr value, int significant, mpfr_rnd_t direction) 
     mpz_mul(gmp(whole), mantissa, gmp(power_of_ten(scale)));
     const bool is_down = direction == MPFR_RNDD;
     if (twos > 0) whole <<= twos;
-    if (twos < 0) (is_down ? mpz_fdiv_q_2exp : mpz_cdiv_q_2exp)(gmp(whole), gmp(whole), static_cast<mp_bitcnt_t>(-twos));
+    if (twos < 0)
+      (is_down ? mpz_fdiv_q_2exp : mpz_cdiv_q_2exp)(gmp(whole), gmp(whole), static_cast<mp_bitcnt_t>(-twos));
     if (mpz_cmpabs(gmp(whole), gmp(power_of_ten(significant))) >= 0) {
       (is_down ? mpz_fdiv_q_ui : mpz_cdiv_q_ui)(gmp(whole), gmp(whole), 10);
       --scale;

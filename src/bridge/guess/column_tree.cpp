@@ -13,6 +13,7 @@ namespace {
 constexpr double kFairShare = 1e-18;
 // Above this weight, a tree does not feel the masses that Wide::clamped drops.
 constexpr double kSafeWeight = 1e-55;
+constexpr double kUnfeltShare = 1e-24;
 constexpr std::size_t kTile = 32;
 
 Matrix<Wide> weights_in_doubles(const Plan& plan) {
@@ -37,16 +38,33 @@ Matrix<Wide> weights_in_doubles(const Plan& plan) {
   return tabulate(m, m, [&](std::size_t j, std::size_t k) { return Wide(half(j, k) + half(k, j)); });
 }
 
-void add_tiny_masses(const Plan& plan, Matrix<Wide>& weights) {
+/// Adds the masses that doubles drop. `cluster` names a column of the same cluster for each, where safe weights hold a
+/// cluster together. Of the masses from one cluster to another, no cut feels those far below the largest.
+void add_tiny_masses(const Plan& plan, const std::vector<std::size_t>& cluster, Matrix<Wide>& weights) {
+  const std::size_t n = plan.mass.rows();
   const std::size_t m = weights.rows();
   Matrix<Wide> half(m, m);
-  parallel_for(m, static_cast<double>(plan.mass.rows() * m) / 8, [&](std::size_t k) {
-    for (std::size_t i = 0; i < plan.mass.rows(); ++i) {
+  const auto largest = [&](std::size_t i, std::size_t j) -> Wide& {
+    return half(cluster[plan.favourite[i]], cluster[j]);
+  };
+  for (std::size_t i = 0; i < n; ++i) {
+    for (std::size_t j = 0; j < m; ++j) {
+      if (smaller(largest(i, j), plan.mass(i, j))) largest(i, j) = plan.mass(i, j);
+    }
+  }
+  std::vector<std::vector<std::uint32_t>> felt(n);
+  parallel_for(n, 3 * static_cast<double>(m), [&](std::size_t i) {
+    for (std::uint32_t j = 0; j < m; ++j) {
+      if (plan.mass(i, j).clamped() == 0 && !smaller(plan.mass(i, j), largest(i, j) * kUnfeltShare))
+        felt[i].push_back(j);
+    }
+  });
+  std::ranges::fill(half.entries(), Wide());
+  parallel_for(m, static_cast<double>(n * m) / 8, [&](std::size_t k) {
+    for (std::size_t i = 0; i < n; ++i) {
       if (plan.share(i, k) <= kFairShare) continue;
-      for (std::size_t j = 0; j < m; ++j) {
-        if (plan.mass(i, j).clamped() != 0) continue;
+      for (const std::size_t j : felt[i])
         half(k, j) += plan.mass(i, j) * (plan.share(i, k) * (plan.share(i, j) > kFairShare ? 0.5 : 1));
-      }
     }
   });
   for (std::size_t j = 0; j < m; ++j) {
@@ -57,7 +75,6 @@ void add_tiny_masses(const Plan& plan, Matrix<Wide>& weights) {
 struct SpanningTree {
   std::vector<std::size_t> order;   ///< columns, each after its parent
   std::vector<std::size_t> parent;  ///< by column
-  Wide lightest = 1;
 };
 
 /// Prim's algorithm.
@@ -76,7 +93,6 @@ SpanningTree heaviest_tree(const Matrix<Wide>& weights, std::size_t root) {
       tree.parent[j] = newest;
     }
     const auto next = std::ranges::max_element(outside, [&](auto j, auto k) { return smaller(link[j], link[k]); });
-    if (smaller(link[*next], tree.lightest)) tree.lightest = link[*next];
     tree.order.push_back(*next);
     outside.erase(next);
   }
@@ -90,8 +106,11 @@ ColumnTree::ColumnTree(const Plan& plan, const Marginals& marginals)
   const auto& masses = marginals.nu_numerators;
   const auto root = static_cast<std::size_t>(std::ranges::max_element(masses) - masses.begin());
   SpanningTree tree = heaviest_tree(weights, root);
-  if (smaller(tree.lightest, kSafeWeight)) {
-    add_tiny_masses(plan, weights);
+  std::vector<std::size_t> cluster(size(), root);
+  for (const std::size_t j : std::span(tree.order).subspan(1))
+    cluster[j] = smaller(weights(tree.parent[j], j), kSafeWeight) ? j : cluster[tree.parent[j]];
+  if (std::ranges::count(cluster, root) < std::ssize(cluster)) {
+    add_tiny_masses(plan, cluster, weights);
     tree = heaviest_tree(weights, root);
   }
   std::vector<std::size_t> descendants(size(), 1);
