@@ -7,7 +7,7 @@
 #include "proofs-check/search/rapidcheck.hpp"
 #include "src/formats/json_reader.hpp"
 #include "src/formats/problem_reader.hpp"
-#include "src/formats/short_decimal.hpp"
+#include "src/formats/text.hpp"
 
 namespace couplet {
 namespace {
@@ -122,7 +122,7 @@ TEST_SUITE("formats") {
       const std::string text =
           fmt::format("1{}.{}0e{}", draw_digits(3), draw_digits(20), *rc::gen::element(0, -7, 22, -322, 307));
       const std::optional<double> x = formats::as_double(text);
-      if (x) RC_ASSERT(formats::shortest_decimal(*x) == parse_rational(text).value());
+      if (x) RC_ASSERT(parse_rational(fmt::format("{}", *x)).value() == parse_rational(text).value());
       const double nearest = std::strtod(text.c_str(), nullptr);
       if (std::isnormal(nearest)) RC_ASSERT(formats::as_double(fmt::format("{}", nearest)) == std::optional(nearest));
     }));

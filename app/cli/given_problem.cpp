@@ -10,7 +10,8 @@
 checker::GivenProblem checker::read_given_problem(const std::string& path) {
   const auto written = [](const auto& problem) {
     GivenProblem given{couplet::to_json_text(problem_to_json(problem, couplet::WrittenFor::certificate)), {}};
-    for (const std::string& line : problem.adjustments) given.adjustments.push_back(couplet::formats::printable(line));
+    for (const std::string& line : problem.adjustments)
+      given.adjustments.push_back(couplet::formats::quote_if_needed(line));
     return given;
   };
   try {

@@ -49,7 +49,7 @@ void require_replaceable(const fs::path& path) {
   std::error_code ignored;
   const fs::file_status status = fs::symlink_status(path, ignored);
   if (fs::exists(status) && !(fs::is_regular_file(status) && holds_vectors(path))) {
-    formats::refuse(formats::printable(path.string()),
+    formats::refuse(formats::quote_if_needed(path.string()),
                     "it exists and is not a file of couplet's vectors; move it, or name another folder");
   }
   require_writable(path);
@@ -61,7 +61,7 @@ void prepare_folder(const std::string& directory) {
   std::error_code error;
   fs::create_directories(directory, error);
   if (error) {
-    formats::refuse(formats::printable(directory), "cannot be made a folder: {}; name another", error.message());
+    formats::refuse(formats::quote_if_needed(directory), "cannot be made a folder: {}; name another", error.message());
   }
   require_replaceable(fs::path(directory) / kIndexFile);
   for (const CaseFile& file : kCaseFiles) require_replaceable(fs::path(directory) / file.name);

@@ -24,7 +24,8 @@ void make_folder(const std::string& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) {
-    formats::refuse(formats::printable(folder), "{}; give {} another folder", error.message(), setting("failures"));
+    formats::refuse(formats::quote_if_needed(folder), "{}; give {} another folder", error.message(),
+                    setting("failures"));
   }
   require_writable((std::filesystem::path(folder) / "witness.json").string());
 }

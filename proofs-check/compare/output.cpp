@@ -36,6 +36,20 @@ Json with_ends(const Field& field, bool upper, bool exact) {
 }
 
 /// Makes entry k the midpoint of the two ends, which must be of one kind.
+std::vector<ForeignNumber> take_entries(formats::NumberArray& array) {
+  using enum ForeignNumber::Kind;
+  std::vector<ForeignNumber> entries(array.values.entries().size());
+  for (std::size_t k = 0; k < entries.size(); ++k) {
+    const double x = array.doubles.entries()[k];
+    entries[k] = {x == 0  ? finite
+                  : x > 0 ? plus_infinity
+                  : x < 0 ? minus_infinity
+                          : nan,
+                  std::move(array.values.entries()[k])};
+  }
+  return entries;
+}
+
 void set_enclosure(Quantity& quantity, std::size_t k, const ForeignNumber& lo, const ForeignNumber& hi) {
   quantity.ends[k] = Ends{lo.value, hi.value};
   quantity.entries[k] = {lo.kind == hi.kind ? lo.kind : ForeignNumber::Kind::nan, (lo.value + hi.value) / 2};
@@ -142,19 +156,21 @@ void Output::list_as_ungraded(const Field& field) const {
 }
 
 Quantity Output::read_any(const Field& field, std::string key, const ExpectedArray& expected) const {
-  const auto read_tree = [&](const Json& tree) { return read_foreign_array(tree, origin_, field.key(), expected); };
+  const auto read_tree = [&](const Json& tree) {
+    return read_foreign_array(Field(tree, origin_, field.key()), expected);
+  };
   const bool enclosed = holds_enclosure(field.node());
-  ForeignArray array = enclosed ? read_tree(with_ends(field, false, false)) : read_tree(field.node());
+  formats::NumberArray array = enclosed ? read_tree(with_ends(field, false, false)) : read_tree(field.node());
   for (const std::string& text : array.notes) {
     std::string note = fmt::format("{}: {}", key, text);
     if (std::ranges::count(notes_, note) == 0) notes_.push_back(std::move(note));
   }
-  Quantity quantity{std::move(key), std::move(array.shape), std::move(array.entries)};
+  Quantity quantity{std::move(key), std::move(array.shape), take_entries(array)};
   if (!enclosed) return quantity;
   const auto read_ends = [&](bool upper, bool exact) {
-    ForeignArray ends = read_tree(with_ends(field, upper, exact));
+    formats::NumberArray ends = read_tree(with_ends(field, upper, exact));
     if (ends.shape != quantity.shape) field.expected("enclosures whose ends are numbers");
-    return std::move(ends.entries);
+    return take_entries(ends);
   };
   const std::vector<ForeignNumber> lower = quantity.entries;
   const std::vector<ForeignNumber> upper = read_ends(true, false);

@@ -5,14 +5,21 @@
 #include <string>
 #include <vector>
 
-#include "src/formats/field.hpp"
-#include "src/formats/foreign_array.hpp"
+#include "src/formats/arrays.hpp"
 
 namespace couplet::compare {
 
+using formats::ExpectedArray;
 using formats::Field;
 using Keys = std::initializer_list<std::string_view>;
 using Sizes = std::vector<std::size_t>;
+
+/// In another program's output NaN and the infinities are values, not errors.
+struct ForeignNumber {
+  enum class Kind : std::uint8_t { finite, nan, plus_infinity, minus_infinity };
+  Kind kind = Kind::finite;
+  Rational value;  ///< 0 unless finite
+};
 
 /// Where an output says that a true value lies. They are equal for an exact value, and crossed if it contradicts
 /// itself.

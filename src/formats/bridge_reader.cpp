@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 #include "src/base/limits.hpp"
 #include "src/bridge/reference.hpp"
 #include "src/formats/laws.hpp"
-#include "src/formats/problem_parts.hpp"
+#include "src/formats/problem_reader.hpp"
 
 namespace couplet::formats {
 namespace {
@@ -25,7 +26,8 @@ Transitions read_stacked_steps(const Field& field, States& states, Reading& read
   states.set_count(size, "rows", stack.place);
   Transitions steps;
   for (std::size_t n = 0; n < stack.shape[0]; ++n) {
-    NumberArray step{.place = fmt::format("{}[{}]", stack.place, n), .values = Matrix<Rational>(size, size)};
+    NumberArray step{
+        .place = fmt::format("{}[{}]", stack.place, n), .shape = {size, size}, .values = Matrix<Rational>(size, size)};
     std::ranges::move(stack.values.row(n), step.values.entries().begin());
     make_stochastic(step, states, fmt::format("{}[{}]", field.key(), n), reading);
     steps.matrices.push_back(std::move(step.values));
@@ -118,14 +120,13 @@ CostMatrix read_cost_matrix(const Field& field, States& rows, States& columns, R
   NumberArray array = read_matrix(field, rows, columns, reading, {.infinity = true, .doubles = true});
   CostMatrix cost;
   const std::span<double> doubles = array.doubles.entries();
-  if (std::ranges::count(array.kinds.entries(), ForeignNumber::Kind::plus_infinity) > 0 ||
-      std::ranges::find(doubles, HUGE_VAL) != doubles.end()) {
+  if (std::ranges::find(doubles, HUGE_VAL) != doubles.end()) {
     cost.forbidden = tabulate(array.shape[0], array.shape[1], [&](std::size_t i, std::size_t j) -> std::uint8_t {
-      return array.is_infinite(i, j) ? 1 : 0;
+      return std::isinf(array.doubles(i, j)) ? 1 : 0;
     });
     std::ranges::replace(doubles, HUGE_VAL, 0.0);
   }
-  if (doubles.empty()) {
+  if (array.values.rows() > 0) {
     cost.form = std::move(array.values);
   } else {
     cost.form = std::move(array.doubles);
@@ -137,7 +138,15 @@ CostMatrix read_point_clouds(const Field& field, States& rows, States& columns, 
   field.allow_keys({"x", "y"});
   NumberArray x = read_points(field.member("x", "a row of coordinates for each point"), rows, reading);
   NumberArray y = read_points(field.member("y", "a row of coordinates for each point"), columns, reading);
-  align_coordinates(x, y);
+  if (y.shape[1] != x.shape[1]) {
+    refuse(y.place, "its points have {} coordinates, but those of {} have {}; give both the same", y.shape[1], x.place,
+           x.shape[1]);
+  }
+  // Coordinates are matched by their headings, if the two tables share any.
+  States coordinates;
+  if (!x.column_labels.empty()) coordinates.set_names(x.column_labels, x.place);
+  const auto is_shared = [&](const std::string& label) { return coordinates.find(label).has_value(); };
+  if (std::ranges::any_of(y.column_labels, is_shared)) y.arrange({}, coordinates.match(y.column_labels, y.place));
   return PointClouds{std::move(x.values), std::move(y.values)};
 }
 
@@ -150,9 +159,7 @@ decltype(BridgeProblem::reference) read_static_reference(const Field& field, Sta
                                                          Reading& reading) {
   if (const auto kernel = field.find("kernel")) {
     field.allow_keys({"kernel"});
-    NumberArray matrix = read_matrix(*kernel, rows, columns, reading, {.unlisted_zeros = true});
-    require_sign(matrix, rows, columns, true);
-    return StaticKernel{std::move(matrix.values)};
+    return StaticKernel{read_nonnegative_matrix(*kernel, rows, columns, reading, {.unlisted_zeros = true})};
   }
   field.allow_keys({"cost", "epsilon", "kernel", "transition", "transitions", "family"});
   const Field cost = field.member("cost", R"(a matrix, or give "kernel", "transition", "transitions" or "family")");
@@ -160,6 +167,19 @@ decltype(BridgeProblem::reference) read_static_reference(const Field& field, Sta
   if (epsilon.rational() <= 0) epsilon.expected("a positive number");
   const auto read_cost = has_point_clouds(field) ? read_point_clouds : read_cost_matrix;
   return GibbsKernel{read_cost(cost, rows, columns, reading), epsilon.rational()};
+}
+
+/// Fixes the number of states by a law, if that can be read in only one way. This comes before any part is read, so
+/// that no table's meaning depends on the order of the parts.
+void count_states(const Field& field, States& states) {
+  // A pipe can be read only once.
+  if (states.count() || (field.names_file() && !std::filesystem::is_regular_file(field.file().path))) return;
+  try {
+    const NumberArray array = read_array(field, {.vector = true, .rows = &states});
+    if (array.shape.size() == 1) states.set_count(array.shape[0], "entries" + array.heading, array.place);
+  } catch (const InputError&) {
+    return;  // It is refused when its turn comes, unless the other parts have settled its reading by then.
+  }
 }
 
 /// Uniform if it is not given.

@@ -3,10 +3,21 @@
 #include <algorithm>
 #include <ranges>
 
-#include <fmt/ranges.h>
 #include "src/formats/laws.hpp"
 
 namespace couplet::formats {
+namespace {
+
+/// The entries of a row that are not 0, moved out.
+SparseLaw take_row(NumberArray& matrix, std::size_t i) {
+  SparseLaw atoms;
+  for (Rational& mass : matrix.row(i)) {
+    if (!mass.is_zero()) atoms.push_back({matrix.column_of(mass), std::move(mass)});
+  }
+  return atoms;
+}
+
+}  // namespace
 
 ChainReader::ChainReader(Field field, Reading& reading) : field_(std::move(field)) {
   field_.allow_keys(
@@ -17,33 +28,32 @@ ChainReader::ChainReader(Field field, Reading& reading) : field_(std::move(field
     refuse(field_.place(), R"(it has both "transition" and "observed"; keep one of the two)");
   }
   if (const auto empirical = field_.find("empirical")) chain_.empirical = empirical->boolean();
-  for (const char* key : {"support", "visits"}) {
-    const std::optional<Field> part = field_.find(key);
-    if (!part || (chain_.empirical && field_.find("transition")) || (observed && key == std::string_view("support")))
-      continue;
-    refuse(part->place(), R"(it is only for {}an empirical "transition"; remove it)",
-           key == std::string_view("support") ? R"("observed" or )" : "");
-  }
+  const bool of_frequencies = chain_.empirical && field_.find("transition");
+  const std::optional<Field> support = field_.find("support");
+  if (support && !of_frequencies && !observed)
+    refuse(support->place(), R"(it is only for "observed" or an empirical "transition"; remove it)");
+  if (const auto visits = field_.find("visits"); visits && !of_frequencies)
+    refuse(visits->place(), R"(it is only for an empirical "transition"; remove it)");
   if (observed) {
     log_ = read_log(*observed);
-    states_.at_least = log_->pairs.least_states();
+    states_.at_least = log_->least_states();
   } else if (field_.find("transition") || field_.find("absorbing") || !states_.count()) {
     read_transition(field_.member("transition", R"(a matrix, or give "observed" or "states")"), reading);
   }
-  if (const auto support = field_.find("support")) {
-    support_ = read_sparse_matrix(*support, states_, reading, {.empty_rows = true}).transitions;
-  }
+  if (support) support_ = read_matrix(*support, states_, states_, reading, {.list = true, .empty_rows = true});
 }
 
 void ChainReader::read_transition(const Field& field, Reading& reading) {
-  Model model =
-      read_sparse_matrix(field, states_, reading, {.empty_rows = chain_.empirical || field_.find("absorbing")});
-  labels_ = std::move(model.labels);
-  rows_place_ = model.transitions.place;
-  make_absorbing(model.transitions.rows);
-  make_stochastic(model.transitions, states_, field.key(), chain_.empirical, reading);
-  chain_.rows = std::move(model.transitions.rows);
+  const bool empty_rows = chain_.empirical || field_.find("absorbing");
+  NumberArray matrix = read_matrix(field, states_, states_, reading, {.list = true, .empty_rows = empty_rows});
+  labels_ = std::move(matrix.model_labels);
+  rows_place_ = matrix.place;
+  read_absorbing();
+  make_stochastic(matrix, states_, field.key(), reading,
+                  [&](std::size_t x) { return chain_.empirical || absorbing_[x]; });
+  for (std::size_t x = 0; x < count(); ++x) chain_.rows.push_back(take_row(matrix, x));
   if (const auto visits = field_.find("visits")) read_visits(*visits);
+  make_absorbing();
 }
 
 void ChainReader::read_visits(const Field& field) {
@@ -51,12 +61,12 @@ void ChainReader::read_visits(const Field& field) {
   for (std::size_t x = 0; x < count(); ++x) {
     const std::optional<std::size_t> visits = whole_number(cell_text(field.array()[x]).value_or(""));
     const auto is_whole = [&](const Atom& atom) { return denominator(atom.mass * visits.value()) == 1; };
-    if (!visits || (*visits > 0 && chain_.rows[x].empty()) || !std::ranges::all_of(chain_.rows[x], is_whole)) {
+    if (!visits || (*visits > 0 && chain_.rows[x].empty() && !absorbing_[x]) ||
+        !std::ranges::all_of(chain_.rows[x], is_whole)) {
       field.element(x).expected("the number of departures whose frequencies are that state's row");
     }
     chain_.visits.push_back(*visits);
   }
-  for (const std::size_t x : absorbing_) chain_.visits[x] = 0;
 }
 
 void ChainReader::count_transitions(const Field& field, Reading& reading) {
@@ -64,7 +74,7 @@ void ChainReader::count_transitions(const Field& field, Reading& reading) {
   may_have_more_states_ = !states_.count();
   const std::vector<Count> counts = log_->count(states_, start ? cell_text(start->node()).value_or("") : "");
   reading.note(field, log_->notes);
-  rows_place_ = log_->pairs.file();
+  rows_place_ = log_->file;
   log_.reset();
   chain_.empirical = true;
   chain_.rows.resize(count());
@@ -72,28 +82,33 @@ void ChainReader::count_transitions(const Field& field, Reading& reading) {
   for (const auto& [move, times] : counts) chain_.visits[move[0]] += times;
   for (const auto& [move, times] : counts)
     chain_.rows[move[0]].push_back({move[1], fraction(times, chain_.visits[move[0]])});
-  make_absorbing(chain_.rows);
-  for (const std::size_t x : absorbing_) chain_.visits[x] = 0;
+  read_absorbing();
+  make_absorbing();
 }
 
-void ChainReader::make_absorbing(std::vector<SparseLaw>& rows) {
+void ChainReader::read_absorbing() {
+  absorbing_.resize(count());
   const std::optional<Field> list = field_.find("absorbing");
-  for (std::size_t k = 0; list && k < list->array().size(); ++k) {
-    const std::size_t x = absorbing_.emplace_back(read_state(list->element(k)));
-    for (const Atom& atom : rows[x]) {
+  for (std::size_t k = 0; list && k < list->array().size(); ++k) absorbing_[read_state(list->element(k))] = true;
+}
+
+void ChainReader::make_absorbing() {
+  for (std::size_t x = 0; x < count(); ++x) {
+    if (!absorbing_[x]) continue;
+    for (const Atom& atom : chain_.rows[x]) {
       if (atom.state == x) continue;
-      refuse(list->place(), "{} moves to {} in {}; list only states that stay put", states_.describe(x, "state"),
-             states_.describe(atom.state, "state"), rows_place_);
+      refuse(field_.member("absorbing", "").place(), "{} moves to {} in {}; list only states that stay put",
+             states_.describe(x, "state"), states_.describe(atom.state, "state"), rows_place_);
     }
-    rows[x] = {{x, 1}};
+    chain_.rows[x] = {{x, 1}};
+    if (!chain_.visits.empty()) chain_.visits[x] = 0;
   }
 }
 
 void ChainReader::take_support() {
-  for (const std::size_t x : absorbing_) support_->rows[x] = {{x, 1}};
   for (std::size_t x = 0; x < count(); ++x) {
     std::vector<std::size_t>& possible = chain_.support.emplace_back();
-    for (const Atom& atom : support_->rows[x]) possible.push_back(atom.state);
+    for (const Atom& atom : absorbing_[x] ? chain_.rows[x] : take_row(*support_, x)) possible.push_back(atom.state);
     for (const Atom& atom : chain_.rows[x]) {
       if (std::ranges::binary_search(possible, atom.state)) continue;
       refuse(support_->place, "it rules out the move from {} to {}, which {} has; correct one of the two",
@@ -158,8 +173,8 @@ SparseLaw ChainReader::read_start(Reading& reading) {
     const bool is_file =
         text != nullptr && !states_.find(*text) && !whole_number(*text) && text->find('.') != text->npos;
     if (!is_file && start->node().array() == nullptr && !is_frame(start->node())) return {{read_state(*start), 1}};
-    std::vector<Rational> law = read_law(*start, states_, reading);
-    return take_atoms(law);
+    NumberArray law{.place = {}, .values = transposed(as_column(read_law(*start, states_, reading)))};
+    return take_row(law, 0);
   }
   if (!labels_ || !labels_->states.contains("init") || labels_->states["init"].empty()) {
     if (field_.find("observed") && !field_.find("states") && !states_.names().empty())
@@ -215,7 +230,7 @@ const std::vector<std::size_t>& ChainReader::labelled(const Field& name) const {
   if (!labels_) refuse(name.place(), R"({0} has no labels; add "labels": "FILE.lab" to {0})", field_.key());
   const auto found = labels_->states.find(name.text());
   if (found != labels_->states.end()) return found->second;
-  std::vector<std::string> known;
+  Names known;
   for (const auto& label : labels_->states) {
     if (known.size() < 12) known.push_back(quote(label.first));
   }

@@ -1,9 +1,6 @@
 // One chain of a distance problem. It is read in two steps, between which the cost may number and name its states.
 #pragma once
 
-#include <optional>
-#include <vector>
-
 #include "src/distance/problem.hpp"
 #include "src/formats/arrays.hpp"
 #include "src/formats/logs.hpp"
@@ -27,7 +24,8 @@ class ChainReader {
   void read_transition(const Field& field, Reading& reading);
   void read_visits(const Field& field);
   void count_transitions(const Field& field, Reading& reading);
-  void make_absorbing(std::vector<SparseLaw>& rows);
+  void read_absorbing();
+  void make_absorbing();
   void take_support();
   void read_labels(const Field& field, Reading& reading);
   [[nodiscard]] std::size_t read_state(const Field& field) const;
@@ -40,8 +38,8 @@ class ChainReader {
   std::string rows_place_;
   std::optional<Log> log_;
   bool may_have_more_states_ = false;
-  std::optional<SparseMatrix> support_;
-  std::vector<std::size_t> absorbing_;
+  std::optional<NumberArray> support_;
+  std::vector<bool> absorbing_;
   std::optional<Labels> labels_;
 };
 

@@ -1,12 +1,12 @@
 // Rows and columns are the vertices of a graph whose edges are the positive entries. On a spanning tree the marginals
 // decide the changes, and a tree of the largest entries can nearly always bear them, which keeps every zero. What is
 // left is taken from the largest entries and given to any.
-#include "src/formats/coupling_repair.hpp"
-
 #include <algorithm>
 #include <numeric>
 #include <set>
 #include <tuple>
+
+#include "src/formats/laws.hpp"
 
 namespace couplet::formats {
 namespace {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "src/formats/chain_reader.hpp"
-#include "src/formats/problem_parts.hpp"
+#include "src/formats/problem_reader.hpp"
 
 namespace couplet::formats {
 namespace {
@@ -25,11 +25,8 @@ std::vector<std::size_t> to_classes(const std::vector<Rational>& numbers, const 
 }
 
 Cost read_numeric_cost(const Field& field, ChainReader& x, ChainReader& y, Reading& reading) {
-  if (field.node().members() == nullptr || field.find("entries") || is_frame(field.node())) {
-    NumberArray matrix = read_matrix(field, x.states(), y.states(), reading);
-    require_sign(matrix, x.states(), y.states(), true);
-    return std::move(matrix.values);
-  }
+  if (field.node().members() == nullptr || field.find("entries") || is_frame(field.node()))
+    return read_nonnegative_matrix(field, x.states(), y.states(), reading);
   field.allow_keys({"x", "y", "discrete", "labels", "mismatch"});
   const Field of_x = field.member("x", "a reward for each state of x");
   const Field of_y = field.member("y", "a reward for each state of y");
@@ -64,18 +61,18 @@ LabelCost read_label_cost(const Field& field, const ChainReader& x, const ChainR
 }
 
 /// A state with no name goes by its number.
-std::vector<std::string> names_or_numbers(const Chain& chain) {
-  std::vector<std::string> names = chain.names;
+Names names_or_numbers(const Chain& chain) {
+  Names names = chain.names;
   while (names.size() < chain.states) names.push_back(std::to_string(names.size()));
   return names;
 }
 
 /// A short log misses rare states. The other chain's may well be among them, and the confidence interval must allow
 /// for a move to those.
-void add_unseen_states(Chain& chain, const std::vector<std::string>& others, const Field& field, Reading& reading) {
-  std::vector<std::string> names = names_or_numbers(chain);
+void add_unseen_states(Chain& chain, const Names& others, const Field& field, Reading& reading) {
+  Names names = names_or_numbers(chain);
   const std::set<std::string> seen(names.begin(), names.end());
-  std::vector<std::string> added;
+  Names added;
   bool numbered = chain.names.empty();
   for (const std::string& name : others) {
     if (seen.contains(name)) continue;
@@ -84,7 +81,9 @@ void add_unseen_states(Chain& chain, const std::vector<std::string>& others, con
     added.push_back(quote(name));
   }
   if (added.empty()) return;
-  reading.note(field, {those_were("state", added) + " added from the other chain, as possible though never seen"});
+  Notes notes;
+  note_each(notes, "state", added, "added from the other chain, as possible though never seen");
+  reading.note(field, notes);
   chain.states = names.size();
   chain.rows.resize(chain.states);
   chain.visits.resize(chain.states);
@@ -103,8 +102,8 @@ LabelCost read_mismatch_cost(const Field& root, const ChainReader& of_x, const C
   field.allow_keys({"mismatch"});
   const Field mismatch = field.member("mismatch", "");
   if (!mismatch.boolean()) mismatch.expected("true, or another kind of cost");
-  const std::vector<std::string> x_names = names_or_numbers(problem.x);
-  const std::vector<std::string> y_names = names_or_numbers(problem.y);
+  const Names x_names = names_or_numbers(problem.x);
+  const Names y_names = names_or_numbers(problem.y);
   std::map<std::string, std::size_t> numbers;
   for (const std::string& name : x_names) numbers.emplace(name, numbers.size());
   if (std::ranges::none_of(y_names, [&](const std::string& name) { return numbers.contains(name); }))

@@ -17,28 +17,28 @@ std::size_t read_drn_header(ModelText& text) {
   bool typed = false;
   std::size_t states = 0;
   std::string_view section;
-  while (text.next_line_past("//") && text.line() != "@model") {
-    if (text.line().starts_with("@type:")) {
-      text.require_dtmc(trim(text.line().substr(text.line().find(':') + 1)));
+  while (text.next_line("//") && text.line != "@model") {
+    if (text.line.starts_with("@type:")) {
+      text.require_dtmc(trim(text.line.substr(text.line.find(':') + 1)));
       typed = true;
-    } else if (text.line().starts_with('@')) {
-      section = text.words()[0];
+    } else if (text.line.starts_with('@')) {
+      section = text.words[0];
     } else if (section == "@parameters") {
       refuse(text.place(), "this is a parametric model; give its parameters values and export it again");
     } else if (section == "@nr_states") {
-      states = text.state_count(text.line());
+      states = text.state_count(text.line);
     } else if (section.empty()) {
       break;
     }
   }
-  if (!typed || states == 0 || text.line() != "@model") text.expected("@type: DTMC and @nr_states, and then @model");
+  if (!typed || states == 0 || text.line != "@model") text.expected("@type: DTMC and @nr_states, and then @model");
   return states;
 }
 
 /// What follows the first two words of the line: the text in brackets, and the rest.
 std::pair<std::string_view, std::string_view> rewards_and_rest(const ModelText& text) {
-  if (text.words().size() < 2) text.expected("a number or a name after the first word");
-  const std::string_view rest = trim({text.words()[1].end(), text.line().end()});
+  if (text.words.size() < 2) text.expected("a number or a name after the first word");
+  const std::string_view rest = trim({text.words[1].end(), text.line.end()});
   if (!rest.starts_with('[')) return {{}, rest};
   const std::size_t close = rest.rfind(']', rest.find('"'));
   if (close == std::string_view::npos) text.expected("] after the rewards");
@@ -56,57 +56,50 @@ void add_labels(const ModelText& text, std::string_view names, std::size_t state
   }
 }
 
-Rational only_reward(const ModelText& text, std::string_view rewards) {
-  if (rewards.find(',') != std::string_view::npos) {
-    refuse(text.place(), "there are several reward models; export one, or give the rewards in a file of their own");
-  }
-  return rewards.empty() ? Rational(0) : text.number(rewards);
-}
-
 }  // namespace
 
-Model read_drn(const NamedFile& file, NumberArray* rewards) {
+/// There must be exactly one reward model, if rewards are wanted. A state has one action, whose reward is added to its
+/// own.
+NumberArray read_drn(const NamedFile& file, const Wanted& wanted) {
   ModelText text(file);
   const std::size_t states = read_drn_header(text);
-  SparseMatrix matrix{.place = file.name, .rows = std::vector<SparseLaw>(states)};
   Labels labels{.place = file.name};
-  if (rewards != nullptr) *rewards = {.place = file.name, .shape = {states}, .values = Matrix<Rational>(states, 1)};
   std::size_t states_read = 0;
   std::size_t actions = 0;
-  bool rewarded = false;
   std::vector<std::size_t> paid_by_action;
-  while (text.next_line_past("//")) {
-    const std::size_t colon = text.line().find(':');
-    if (text.words()[0] == "state") {
+  const auto add_reward = [&](std::string_view reward) {
+    if (reward.find(',') != std::string_view::npos)
+      refuse(text.place(), "there are several reward models; export one, or give the rewards in a file of their own");
+    if (!reward.empty()) text.add(states_read - 1, 0, reward);
+  };
+  while (text.next_line("//")) {
+    const std::size_t colon = text.line.find(':');
+    if (text.words[0] == "state") {
       const auto [reward, names] = rewards_and_rest(text);
-      if (text.state(text.words()[1], states) != states_read) text.expected(fmt::format("state {}", states_read));
-      add_labels(text, names, states_read, labels);
-      if (rewards != nullptr) rewards->values(states_read, 0) = only_reward(text, reward);
-      rewarded = rewarded || !reward.empty();
-      ++states_read;
+      if (text.state(text.words[1], states) != states_read) text.expected(fmt::format("state {}", states_read));
+      add_labels(text, names, states_read++, labels);
+      if (wanted.vector) add_reward(reward);
       actions = 0;
-    } else if (states_read > 0 && text.words()[0] == "action") {
+    } else if (states_read > 0 && text.words[0] == "action") {
       if (++actions > 1) text.require_dtmc("MDP");
-      if (rewards == nullptr) continue;
+      if (!wanted.vector) continue;
       const auto [reward, rest] = rewards_and_rest(text);
       if (!rest.empty()) text.expected("an action's name, any reward, and nothing else");
-      if (only_reward(text, reward) != 0) paid_by_action.push_back(states_read - 1);
-      rewards->values(states_read - 1, 0) += only_reward(text, reward);
-      rewarded = rewarded || !reward.empty();
+      add_reward(reward);
+      if (rough_value(reward).value_or(0) != 0) paid_by_action.push_back(states_read - 1);
     } else if (states_read > 0 && colon != std::string_view::npos) {
-      matrix.rows[states_read - 1].push_back(
-          {text.state(trim(text.line().substr(0, colon)), states), text.number(trim(text.line().substr(colon + 1)))});
+      const std::size_t successor = text.state(trim(text.line.substr(0, colon)), states);
+      if (!wanted.vector) text.add(states_read - 1, successor, trim(text.line.substr(colon + 1)));
     } else {
       text.expected("a state, an action, or \"successor : probability\"");
     }
   }
   if (states_read < states) text.expected(fmt::format("all {} states", states));
-  if (rewards != nullptr && !rewarded) refuse(file.name, "it has no rewards; export it with its reward model");
-  if (rewards != nullptr && !paid_by_action.empty()) {
-    rewards->notes.push_back(those_were("state", paid_by_action) + " given the reward of the action that leaves it");
-  }
-  sort_entries(matrix, false);
-  return {std::move(matrix), std::move(labels)};
+  if (wanted.vector && text.added().empty()) refuse(file.name, "it has no rewards; export it with its reward model");
+  NumberArray array = text.matrix({states, wanted.vector ? 1 : states}, wanted, wanted.vector);
+  note_each(array.notes, "state", paid_by_action, "given the reward of the action that leaves it");
+  array.model_labels = std::move(labels);
+  return array;
 }
 
 }  // namespace couplet::formats

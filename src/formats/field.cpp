@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include <fmt/ranges.h>
 #include "src/base/limits.hpp"
 
 namespace couplet::formats {
@@ -25,7 +24,12 @@ std::optional<std::string_view> cell_text(const Json& node) {
   return node.is_null() ? std::optional<std::string_view>("null") : std::nullopt;
 }
 
-void require_known_format(const NamedFile& file) {
+std::string extension_of(const std::string& path) {
+  return lower_case(std::filesystem::path(path).extension().string());
+}
+
+NamedFile named_file(const std::string& path) {
+  NamedFile file{path, origin_of(path).name, extension_of(path)};
   constexpr std::array<std::array<std::string_view, 3>, 6> kUnread{{
       {".gz .bz2 .xz .zst .zip .npz", "compressed", "unpack it"},
       {".xls .xlsx .xlsm .ods", "a workbook", "save the sheet as CSV"},
@@ -35,13 +39,10 @@ void require_known_format(const NamedFile& file) {
       {".trew .rewt", "rewards on transitions", "give rewards on states"},
   }};
   for (const auto& [extensions, content, remedy] : kUnread) {
-    if (std::ranges::count(words_of(extensions), file.extension) == 0) continue;
+    if (!is_one_of(file.extension, extensions)) continue;
     refuse(file.name, "the format {} ({}) is not supported; {}", file.extension, content, remedy);
   }
-}
-
-NamedFile named_file(const std::string& path) {
-  return {path, origin_of(path).name, lower_case(std::filesystem::path(path).extension().string())};
+  return file;
 }
 
 std::string Field::place() const { return key_.empty() ? origin_->name : fmt::format("{}: {}", origin_->name, key_); }
@@ -63,7 +64,7 @@ std::optional<Field> Field::find(std::string_view key) const {
 }
 
 Field Field::child(std::string_view key, const Json& value) const {
-  return {value, *origin_, fmt::format("{}{}{}", key_, key_.empty() ? "" : ".", printable(key))};
+  return {value, *origin_, fmt::format("{}{}{}", key_, key_.empty() ? "" : ".", quote_if_needed(key))};
 }
 
 Field Field::member(std::string_view key, std::string_view example) const {
@@ -117,11 +118,13 @@ NamedFile Field::file() const {
   std::error_code ignored;
   if (!std::filesystem::exists(path, ignored)) {
     refuse(place(), "there is no file {}; give its name relative to the folder {}", quote(text()),
-           printable(origin_->folder.empty() ? "." : origin_->folder));
+           quote_if_needed(origin_->folder.empty() ? "." : origin_->folder));
   }
-  NamedFile named = named_file(path.string());
-  require_known_format(named);
-  return named;
+  return named_file(path.string());
+}
+
+bool Field::names_file() const {
+  return node_->string() != nullptr && non_finite_value(text()) == 0 && !parse_rational(trim(text()), place());
 }
 
 void Field::expected(std::string_view what) const {

@@ -26,14 +26,15 @@ inline bool is_frame(const Json& node) { return node.find("data") != nullptr; }
 /// A file that a tree names.
 struct NamedFile {
   std::string path;
-  std::string name;       ///< for messages
-  std::string extension;  ///< in lower case, with its dot
+  std::string name;  ///< for messages
+  std::string extension;
 };
 
+/// Refuses, by name, a well-known format that is not read.
 NamedFile named_file(const std::string& path);
 
-/// Refuses, by name, a well-known format that is not read.
-void require_known_format(const NamedFile& file);
+/// In lower case, with its dot.
+std::string extension_of(const std::string& path);
 
 class Field {
  public:
@@ -64,6 +65,8 @@ class Field {
   /// The position of the value among `words`.
   [[nodiscard]] std::size_t choice(std::initializer_list<std::string_view> words) const;
   [[nodiscard]] NamedFile file() const;
+  /// Whether it is a string, and no number.
+  [[nodiscard]] bool names_file() const;
 
   /// Refuses the node as being of the wrong kind.
   [[noreturn]] void expected(std::string_view what) const;

@@ -24,8 +24,8 @@ using OpenFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 thread_local std::vector<std::pair<unsigned long, unsigned long>>* protected_inputs = nullptr;
 
 [[noreturn]] void refuse_file(const std::string& path, std::string_view verb, int error) {
-  formats::refuse(formats::printable(path), "cannot be {}: {}; check the name, the folder and the permissions", verb,
-                  std::generic_category().message(error));
+  formats::refuse(formats::quote_if_needed(path), "cannot be {}: {}; check the name, the folder and the permissions",
+                  verb, std::generic_category().message(error));
 }
 
 /// Writes and closes. On failure errno says why.
@@ -107,7 +107,7 @@ bool replace_file(const fs::path& target, const fs::file_status& old, const Cont
 
 Origin origin_of(const std::string& path) {
   if (path == "-") return {.folder = "", .name = "standard input"};
-  return {.folder = fs::path(path).parent_path().string(), .name = formats::printable(path)};
+  return {.folder = fs::path(path).parent_path().string(), .name = formats::quote_if_needed(path)};
 }
 
 std::string read_file(const std::string& path) {
@@ -149,11 +149,12 @@ void require_writable(const std::string& path) {
   if (exists && protected_inputs != nullptr &&
       std::ranges::count(*protected_inputs, std::pair<unsigned long, unsigned long>(status.st_dev, status.st_ino)) >
           0) {
-    formats::refuse(formats::printable(path), "it is an input of this run; write to another file");
+    formats::refuse(formats::quote_if_needed(path), "it is an input of this run; write to another file");
   }
   if (own_descriptor(target)) return;
   if (exists && (is_open_as(STDOUT_FILENO, status) || is_open_as(STDERR_FILENO, status))) {
-    formats::refuse(formats::printable(path), "standard output or error goes to this file too; give each its own");
+    formats::refuse(formats::quote_if_needed(path),
+                    "standard output or error goes to this file too; give each its own");
   }
   if ((exists && access(target.c_str(), W_OK) != 0) || access((target.parent_path() / ".").c_str(), W_OK) != 0) {
     refuse_file(path, "written", errno);

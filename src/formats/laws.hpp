@@ -12,13 +12,17 @@ namespace couplet::formats {
 /// `total` gets the sum of the weights as they were given.
 std::vector<Rational> read_law(const Field& field, States& states, Reading& reading, Rational* total = nullptr);
 
-/// Makes each row a law. `key` names the matrix in the adjustments.
-void make_stochastic(NumberArray& matrix, const States& states, std::string_view key, Reading& reading);
-void make_stochastic(SparseMatrix& matrix, const States& states, std::string_view key, bool empty_rows_allowed,
-                     Reading& reading);
+/// Makes each row a law, but for a row of zeros that `may_be_empty`. `key` names the matrix in the adjustments.
+void make_stochastic(NumberArray& matrix, const States& states, std::string_view key, Reading& reading,
+                     const std::function<bool(std::size_t row)>& may_be_empty = {});
 
 /// A coupling whose marginals are exactly μ and ν.
 Matrix<Rational> read_coupling(const Field& field, const BridgeProblem& problem, States& rows, States& columns,
                                Reading& reading);
+
+/// Gives a coupling that was rounded for export its exact marginals back, which are two laws. `lack` is what each row,
+/// and then each column, lacks of its marginal: negative where it has too much. Entries stay ≥ 0, and change by sums of
+/// these amounts, so that their denominators stay short.
+void repair_marginals(Matrix<Rational>& coupling, std::vector<Rational> lack);
 
 }  // namespace couplet::formats

@@ -5,37 +5,17 @@
 #include <cmath>
 #include <numeric>
 
-#include <fmt/ranges.h>
 #include "src/base/execution.hpp"
-#include "src/formats/short_decimal.hpp"
 
 namespace couplet::formats {
 namespace {
 
-using Kind = ForeignNumber::Kind;
-
 constexpr double kNanosecondsPerEntry = 150;
 
-std::size_t entries_in(const Shape& shape) { return std::reduce(shape.begin(), shape.end(), 1UL, std::multiplies()); }
-
-[[noreturn]] void refuse_repeat(std::string_view place, std::size_t i, std::size_t j) {
-  refuse(place, "row {}, column {} is listed twice, counting from 0; list it once", i, j);
-}
-
-/// Appends the numbers of a nested array in order, and refuses one that is ragged.
-void collect_leaves(const Field& field, std::span<const std::size_t> shape, std::vector<const Json*>& leaves) {
-  const Json::Array& elements = field.array();
-  if (elements.size() != shape.front()) field.expected(fmt::format("{} entries, as in the first", shape.front()));
-  for (std::size_t i = 0; i < elements.size(); ++i) {
-    if (shape.size() > 1) {
-      collect_leaves(field.element(i), shape.subspan(1), leaves);
-      continue;
-    }
-    leaves.push_back(&elements[i]);
-    if (!cell_text(elements[i]) || (elements[i].boolean() == nullptr) != (leaves[0]->boolean() == nullptr)) {
-      field.element(i).expected(leaves[0]->boolean() == nullptr ? "a number" : "true or false");
-    }
-  }
+/// The rows and the columns of the matrix that holds an array.
+std::array<std::size_t, 2> stored_size(const Shape& shape) {
+  if (shape.empty()) return {1, 1};
+  return {shape.front(), std::reduce(shape.begin() + 1, shape.end(), 1UL, std::multiplies())};
 }
 
 /// Fills `doubles`, unless some entry is no double.
@@ -46,8 +26,7 @@ bool read_doubles(NumberArray& array, bool infinity, const EntryText& text) {
     std::string scratch;
     for (std::size_t j = 0; j < doubles.columns() && all; ++j) {
       const std::string_view written = text(i, j, scratch);
-      const std::optional<double> x =
-          infinity && kind_of(written) == Kind::plus_infinity ? HUGE_VAL : as_double(written);
+      const std::optional<double> x = infinity && non_finite_value(written) > 0 ? HUGE_VAL : as_double(written);
       if (!x) all = false;
       doubles(i, j) = x.value_or(0);
     }
@@ -57,17 +36,66 @@ bool read_doubles(NumberArray& array, bool infinity, const EntryText& text) {
   return all;
 }
 
+/// Moves each entry (i, j) of the values to target(i, j), in a matrix of the array's shape.
+template <class Target>
+void scatter(NumberArray& array, const Target& target) {
+  const auto [rows, columns] = stored_size(array.shape);
+  const auto move = [&]<class T>(Matrix<T>& matrix) {
+    if (matrix.columns() == 0) return;
+    Matrix<T> moved(rows, columns);
+    for (std::size_t i = 0; i < matrix.rows(); ++i) {
+      for (std::size_t j = 0; j < matrix.columns(); ++j) {
+        const auto [row, column] = target(i, j);
+        moved(row, column) = std::move(matrix(i, j));
+      }
+    }
+    matrix = std::move(moved);
+  };
+  move(array.values);
+  move(array.doubles);
+}
+
 }  // namespace
 
-bool NumberArray::is_infinite(std::size_t i, std::size_t j) const {
-  if (doubles.rows() > 0) return std::isinf(doubles(i, j));
-  return kinds.rows() > 0 && kinds(i, j) == Kind::plus_infinity;
+std::span<Rational> NumberArray::row(std::size_t i) {
+  if (!positions) return values.row(i);
+  const auto listed = std::ranges::equal_range(*positions, i, {}, [](Position at) -> std::size_t { return at[0]; });
+  return values.entries().subspan(listed.begin() - positions->begin(), listed.size());
+}
+
+std::size_t NumberArray::column_of(const Rational& value) const {
+  const std::size_t k = &value - values.entries().data();
+  return positions ? (*positions)[k][1] : k % values.columns();
+}
+
+void NumberArray::arrange(const Shape& rows, const Shape& columns) {
+  const bool has_grown =
+      !positions && values.rows() > 0 && stored_size(shape) != std::array{values.rows(), values.columns()};
+  if (!has_grown && std::ranges::is_sorted(rows) && std::ranges::is_sorted(columns)) return;
+  scatter(*this, [&](std::size_t i, std::size_t j) {
+    return std::pair(rows.empty() ? i : rows[i], columns.empty() ? j : columns[j]);
+  });
+}
+
+void NumberArray::make_dense() {
+  if (!positions) return;
+  require_room(shape, place);
+  scatter(*this, [&](std::size_t k, std::size_t) { return (*positions)[k]; });
+  positions.reset();
 }
 
 std::string describe(const Shape& shape) {
   if (shape.empty()) return "a single number";
   if (shape.size() == 1) return fmt::format("a vector of {}", shape[0]);
   return fmt::format("a {} {}", fmt::join(shape, " by "), shape.size() == 2 ? "matrix" : "array");
+}
+
+std::string subscripts(const Shape& shape, std::size_t i, std::size_t j) {
+  std::string inner;
+  for (std::size_t axis = shape.size(); axis > 1; j /= shape[--axis]) {
+    inner.insert(0, fmt::format("[{}]", j % shape[axis - 1]));
+  }
+  return shape.empty() ? "" : fmt::format("[{}]{}", i, inner);
 }
 
 void require_room(const Shape& shape, std::string_view place) {
@@ -79,32 +107,22 @@ void require_room(const Shape& shape, std::string_view place) {
                  what);
 }
 
-ForeignNumber::Kind kind_of(std::string_view text) {
-  using enum ForeignNumber::Kind;
-  if (!text.empty() && is_digit(text.back())) return finite;
-  const bool minus = text.starts_with('-');
-  const std::string word = lower_case(text.substr(text.size() > 1 && (minus || text.starts_with('+')) ? 1 : 0));
-  if (word == "inf" || word == "infinity") return minus ? minus_infinity : plus_infinity;
-  constexpr std::array kMissing{"", "nan", "na", "n/a", "#n/a", "<na>", "null"};
-  return std::ranges::count(kMissing, word) > 0 ? nan : finite;
-}
-
 void read_entries(NumberArray& array, const Wanted& wanted, const EntryText& text, const EntryPlace& place) {
-  if (array.positions && array.positions->empty()) return;
+  const Accepts& accepts = wanted.accepts;
   const Shape shape = array.positions ? Shape{array.positions->size()} : array.shape;
   require_room(shape, array.place);
-  if (wanted.accepts.doubles && shape.size() == 2 && read_doubles(array, wanted.accepts.infinity, text)) return;
-  const std::size_t rows = shape.empty() ? 1 : shape.front();
-  const std::size_t columns = entries_in(shape) / rows;
+  if (accepts.doubles && shape.size() == 2 && read_doubles(array, accepts.infinity, text)) return;
+  const std::size_t rows = stored_size(shape)[0];
+  const std::size_t columns = stored_size(shape)[1];
   array.values = Matrix<Rational>(rows, columns);
-  if (wanted.foreign || wanted.accepts.infinity) array.kinds = Matrix<Kind>(rows, columns);
+  if (accepts.non_finite || accepts.infinity) array.doubles = Matrix<double>(rows, columns);
   const auto read_entry = [&](std::size_t i, std::size_t j, std::string_view written) {
-    const Kind kind = array.kinds.rows() > 0 ? kind_of(written) : Kind::finite;
-    if (kind == Kind::plus_infinity || (kind != Kind::finite && wanted.foreign)) {
-      array.kinds(i, j) = kind;
-      return;
+    const double special = array.doubles.rows() > 0 ? non_finite_value(written) : 0;
+    if (special > 0 || (special != 0 && accepts.non_finite)) {
+      array.doubles(i, j) = special;
+    } else {
+      array.values(i, j) = read_number(written, [&] { return place(i, j); });
     }
-    array.values(i, j) = read_number(written, [&] { return place(i, j); });
   };
   // Entries with a huge exponent wait until it is known that all of them fit in memory.
   std::vector<double> waiting_bytes(rows);
@@ -128,93 +146,30 @@ void read_entries(NumberArray& array, const Wanted& wanted, const EntryText& tex
   parallel_for(rows, row_cost, [&](std::size_t i) { read_row(i, true); });
 }
 
-std::string subscripts(const Shape& shape, std::size_t i, std::size_t j) {
-  std::string inner;
-  for (std::size_t axis = shape.size(); axis > 1; j /= shape[--axis]) {
-    inner.insert(0, fmt::format("[{}]", j % shape[axis - 1]));
-  }
-  return shape.empty() ? "" : fmt::format("[{}]{}", i, inner);
-}
-
-NumberArray read_nested_arrays(const Field& field, const Wanted& wanted) {
-  NumberArray array{.place = field.place()};
-  for (const Json* node = &field.node(); node->array() != nullptr; node = &node->array()->front()) {
-    array.shape.push_back(node->array()->size());
-    if (node->array()->empty()) break;
-  }
-  require_room(array.shape, array.place);
-  std::vector<const Json*> leaves;
-  leaves.reserve(entries_in(array.shape));
-  if (!array.shape.empty()) {
-    collect_leaves(field, array.shape, leaves);
-  } else if (scalar_text(field.node()) != nullptr || (wanted.foreign && field.node().is_null())) {
-    leaves.push_back(&field.node());
-  } else {
-    field.expected("numbers, or the name of a file");
-  }
-  const std::size_t columns = array.shape.empty() ? 1 : leaves.size() / array.shape.front();
+void read_list(NumberArray& array, const Wanted& wanted, const EntryText& text, const EntryPlace& place,
+               bool add_repeats) {
+  std::vector<Position>& positions = array.positions.value();
+  array.values = Matrix<Rational>(0, 1);
+  if (positions.empty()) return;
+  std::vector<std::pair<std::uint64_t, std::size_t>> order;  // of each entry, its position in one word, and its k
+  order.reserve(positions.size());
+  for (const auto [i, j] : positions) order.emplace_back(std::uint64_t{i} << 32 | j, order.size());
+  if (!std::ranges::is_sorted(order)) std::ranges::sort(order);
+  for (std::size_t k = 0; k < order.size(); ++k)
+    positions[k] = {static_cast<std::uint32_t>(order[k].first >> 32), static_cast<std::uint32_t>(order[k].first)};
   read_entries(
-      array, wanted, [&](std::size_t i, std::size_t j, std::string&) { return *cell_text(*leaves[i * columns + j]); },
-      [&](std::size_t i, std::size_t j) { return array.place + subscripts(array.shape, i, j); });
-  return array;
-}
-
-void sort_entries(SparseMatrix& matrix, bool add_repeats) {
-  for (std::size_t i = 0; i < matrix.rows.size(); ++i) {
-    SparseLaw& row = matrix.rows[i];
-    if (!std::ranges::is_sorted(row, {}, &Atom::state)) std::ranges::sort(row, {}, &Atom::state);
-    for (std::size_t k = 1; k < row.size(); ++k) {
-      if (row[k].state != row[k - 1].state) continue;
-      if (!add_repeats) refuse_repeat(matrix.place, i, row[k].state);
-      row[k].mass += std::exchange(row[k - 1].mass, 0);
-      require_within(Limit::exact_bits, static_cast<double>(bit_length(row[k].mass)), matrix.place);
+      array, wanted,
+      [&](std::size_t k, std::size_t, std::string& scratch) { return text(order[k].second, 0, scratch); },
+      [&](std::size_t k, std::size_t) { return place(order[k].second, 0); });
+  for (std::size_t k = 1; k < order.size(); ++k) {
+    if (positions[k] != positions[k - 1]) continue;
+    if (!add_repeats) {
+      refuse(place(order[k].second, 0), "this entry is listed twice, first at {}; list it once{}",
+             place(order[k - 1].second, 0), wanted.square() ? R"(, or give a log as "observed")" : "");
     }
-    std::erase_if(row, [](const Atom& atom) { return atom.mass.is_zero(); });
+    array.values(k, 0) += std::exchange(array.values(k - 1, 0), 0);
+    require_within(Limit::exact_bits, static_cast<double>(bit_length(array.values(k, 0))), array.place);
   }
-}
-
-NumberArray read_listed_entries(const Field& field, const Wanted& wanted) {
-  field.allow_keys({"states", "entries"});
-  const std::size_t states = field.member("states", "their number").count(1);
-  require_chain_size(static_cast<double>(states), field.place());
-  const Field list = field.member("entries", "[[row, column, value], ...]");
-  const Json::Array& entries = list.array();
-  const auto part = [&](std::size_t k, std::size_t position) -> std::string_view {
-    const Json::Array* triple = entries[k].array();
-    if (triple == nullptr || triple->size() != 3) list.element(k).expected("[row, column, value]");
-    const std::optional<std::string_view> text = cell_text((*triple)[position]);
-    if (!text) list.element(k).element(position).expected("a number");
-    return *text;
-  };
-  const auto state = [&](std::size_t k, std::size_t position) {
-    const std::optional<std::size_t> index = whole_number(part(k, position));
-    if (index && *index < states) return static_cast<std::uint32_t>(*index);
-    list.element(k).element(position).expected(fmt::format("a state from 0 to {}", states - 1));
-  };
-  NumberArray array{.place = field.place(), .shape = {states, states}, .positions = std::vector<Position>()};
-  for (std::size_t k = 0; k < entries.size(); ++k) array.positions->push_back({state(k, 0), state(k, 1)});
-  read_entries(
-      array, wanted, [&](std::size_t k, std::size_t, std::string&) { return part(k, 2); },
-      [&](std::size_t k, std::size_t) { return list.element(k).place(); });
-  return array;
-}
-
-void make_dense(NumberArray& array) {
-  if (!array.positions) return;
-  require_room(array.shape, array.place);
-  Matrix<Rational> values(array.shape[0], array.shape[1]);
-  Matrix<Kind> kinds(array.kinds.rows() > 0 ? values.rows() : 0, values.columns());
-  std::vector<bool> seen(values.entries().size());
-  for (std::size_t k = 0; k < array.positions->size(); ++k) {
-    const auto [i, j] = (*array.positions)[k];
-    if (seen[i * values.columns() + j]) refuse_repeat(array.place, i, j);
-    seen[i * values.columns() + j] = true;
-    values(i, j) = std::move(array.values(k, 0));
-    if (kinds.rows() > 0) kinds(i, j) = array.kinds(k, 0);
-  }
-  array.values = std::move(values);
-  array.kinds = std::move(kinds);
-  array.positions.reset();
 }
 
 }  // namespace couplet::formats

@@ -1,8 +1,8 @@
 #include "src/formats/problem_reader.hpp"
 
 #include "src/base/arithmetic_scope.hpp"
+#include "src/formats/arrays.hpp"
 #include "src/formats/json_reader.hpp"
-#include "src/formats/problem_parts.hpp"
 
 namespace couplet {
 

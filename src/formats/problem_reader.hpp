@@ -20,4 +20,11 @@ Problem read_problem(const Json& root, const Origin& origin);
 /// The problem in a JSON file, or on standard input for "-".
 Problem read_problem_file(const std::string& path);
 
+namespace formats {
+class Field;
+struct Reading;
+BridgeProblem read_bridge(const Field& root, Reading& reading);
+DistanceProblem read_distance(const Field& root, Reading& reading);
+}  // namespace formats
+
 }  // namespace couplet

@@ -56,6 +56,10 @@ std::optional<std::vector<std::size_t>> numbering(std::span<const std::string> l
   return numbers;
 }
 
+States::States(std::size_t count, std::span<const std::string> names) : count_(count), counted_in_("the problem") {
+  if (names.size() == count) set_names({names.begin(), names.end()}, counted_in_);
+}
+
 bool States::has_only_numerals() const {
   return !names_.empty() && by_loose_name_.size() == names_.size() &&
          std::ranges::all_of(names_, [](const std::string& name) { return whole_number(name).has_value(); });
@@ -81,7 +85,7 @@ void States::set_count(std::size_t count, std::string_view noun, std::string_vie
   count_ = count;
 }
 
-void States::set_names(std::vector<std::string> names, std::string_view place) {
+void States::set_names(Names names, std::string_view place) {
   number_from_zero();
   set_count(names.size(), "names", place);
   for (std::size_t state = 0; state < names.size(); ++state) {
@@ -104,7 +108,7 @@ void States::declare(const Field& field) {
     return;
   }
   if (field.array().empty()) field.expected("at least one name");
-  std::vector<std::string> names;
+  Names names;
   for (const Json& name : field.array()) {
     if (name.is_null() || !cell_text(name)) field.element(names.size()).expected("a name");
     names.emplace_back(name.string() != nullptr ? *name.string() : *cell_text(name));
@@ -114,7 +118,7 @@ void States::declare(const Field& field) {
 
 void States::number_from_one(std::string_view place) {
   if (!names_.empty()) return;
-  std::vector<std::string> numerals(count_.value());
+  Names numerals(count_.value());
   for (std::size_t state = 0; state < numerals.size(); ++state) numerals[state] = std::to_string(state + 1);
   set_names(std::move(numerals), place);
   only_numbered_ = true;
@@ -127,7 +131,7 @@ void States::number_from_zero() {
   by_loose_name_.clear();
 }
 
-std::vector<std::size_t> States::match(const std::vector<std::string>& labels, std::string_view place) {
+std::vector<std::size_t> States::match(const Names& labels, std::string_view place) {
   const auto unknown = [&] { return std::ranges::find_if(labels, [&](const auto& label) { return !find(label); }); };
   if (unknown() != labels.end()) {
     if (std::optional<std::vector<std::size_t>> states = numbering(labels)) return *states;
@@ -149,8 +153,8 @@ std::vector<std::size_t> States::match(const std::vector<std::string>& labels, s
   return states;
 }
 
-std::vector<std::size_t> States::locate(const std::vector<std::string>& labels, Naming naming, std::string_view place,
-                                        const std::function<std::string(std::size_t)>& place_of, Notes& notes) {
+std::vector<std::size_t> States::locate(const Names& labels, const Names& places, Naming naming, std::string_view place,
+                                        Notes& notes) {
   // The states of as many labels as have one.
   const auto read = [&](auto state_of) {
     std::vector<std::size_t> states;
@@ -180,7 +184,7 @@ std::vector<std::size_t> States::locate(const std::vector<std::string>& labels, 
   const bool nameless = names_.empty() || only_numbered_;
   if (nameless && (!count_ || (count_ == labels.size() && naming >= (integers ? Naming::integers : Naming::words)))) {
     require_chain_size(static_cast<double>(labels.size()), place);
-    std::vector<std::string> names = labels;
+    Names names = labels;
     if (integers) std::ranges::sort(names, {}, integer_of);
     notes.push_back(fmt::format("its {} labels name the states, in {} from {}", names.size(),
                                 integers ? "ascending order" : "order of appearance", quote(names[0])));
@@ -190,11 +194,10 @@ std::vector<std::size_t> States::locate(const std::vector<std::string>& labels, 
   }
   const std::size_t unknown = std::max(named.size(), numbered.size());
   if (!names_.empty()) {
-    refuse(place_of(unknown), "no state is named {}; use the names in {}, such as {}", quote(labels[unknown]),
-           named_in_, quote(names_[0]));
+    refuse(places[unknown], "no state is named {}; use the names in {}, such as {}", quote(labels[unknown]), named_in_,
+           quote(names_[0]));
   }
-  refuse(place_of(unknown),
-         "{} is not a state; number them from 0 to {}, or list their names in order under \"states\"",
+  refuse(places[unknown], "{} is not a state; number them from 0 to {}, or list their names in order under \"states\"",
          quote(labels[unknown]), count_.value() - 1);
 }
 

@@ -3,26 +3,12 @@
 #include <csv.h>
 
 #include <algorithm>
-#include <charconv>
 #include <ranges>
 
-#include "src/base/execution.hpp"
-#include "src/formats/number_array.hpp"
+#include "src/base/limits.hpp"
 
 namespace couplet::formats {
 namespace {
-
-bool is_decimal(std::string_view text) {
-  double ignored = 0;
-  if (text.starts_with('+')) text.remove_prefix(1);
-  return !text.empty() && std::from_chars(text.begin(), text.end(), ignored).ptr == text.end();
-}
-
-/// A spreadsheet's error value starts with # too, and stands for a number.
-bool is_error_value(std::string_view text) {
-  constexpr std::array kErrorValues{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
-  return text.starts_with('#') && std::ranges::any_of(kErrorValues, [&](const char* x) { return text.starts_with(x); });
-}
 
 bool may_be_comment(std::string_view line) { return line.starts_with('#') && !is_error_value(line); }
 
@@ -58,7 +44,7 @@ char find_delimiter(std::string_view text) {
   std::size_t bytes = 0;
   std::string bare;
   bool quoted = false;
-  for (Lines lines(text, ""); const std::optional<std::string_view> whole = lines.next();) {
+  for (Lines lines(text); const std::optional<std::string_view> whole = lines.next();) {
     if (lines.number() == 1 && declares_delimiter(*whole)) return whole->back();
     const std::string_view line = trim(*whole);
     if (!quoted && (line.empty() || is_surely_comment(line))) continue;
@@ -83,54 +69,40 @@ char find_delimiter(std::string_view text) {
 
 }  // namespace
 
-std::string_view plain_number(std::string_view cell, std::string& scratch) {
-  if (!cell.ends_with('%') && cell.find(',') == std::string_view::npos) return cell;
-  scratch = cell.ends_with('%') ? std::string(trim(cell.substr(0, cell.size() - 1))) : std::string(cell);
-  std::ranges::replace(scratch, ',', '.');
-  if (!is_decimal(scratch) || cell.starts_with(',') || scratch.ends_with('.')) return cell;
-  return cell.ends_with('%') ? scratch.append("/100") : scratch;
-}
-
-bool is_text(std::string_view cell) {
-  if (kind_of(cell) != ForeignNumber::Kind::finite || is_error_value(cell)) return false;
-  std::string scratch;
-  cell = plain_number(cell, scratch);
-  const std::size_t slash = cell.find('/');
-  return !is_decimal(cell.substr(0, slash)) || (slash != std::string_view::npos && !is_decimal(cell.substr(slash + 1)));
-}
-
 Table::Table(std::string bytes, std::string file)
     : file_(std::move(file)), bytes_(std::make_shared<const std::string>(std::move(bytes))) {
   cut(find_delimiter(plain_text(*bytes_, file_)));
 }
 
-Table::Table(const Field& frame) : file_(frame.place()) {
-  frame.allow_keys({"columns", "index", "data", "name", "index_name"});
-  const auto add = [&](const Json* node) {
+Table::Table(const Field& frame, Names headings) : file_(frame.place()) {
+  const auto text_of = [&](const Json* node) {
     const std::optional<std::string_view> text = node == nullptr || node->is_null() ? "" : cell_text(*node);
     if (!text) frame.expected("a number or a string in each cell");
-    add_cell(*text);
+    return *text;
   };
   const Json::Array& data = frame.array();
   const std::optional<Field> index = frame.find("index");
   if (index && index->array().size() != data.size()) index->expected("a label for each row of the data");
-  add(frame.node().find("index_name"));
-  if (const auto columns = frame.find("columns")) {
-    for (const Json& heading : columns->array()) add(&heading);
-  } else {
-    const Json* name = frame.node().find("name");
-    name != nullptr && !name->is_null() ? add(name) : add_cell("value");
+  if (formats::is_frame(frame.node())) {
+    frame.allow_keys({"columns", "index", "data", "name", "index_name"});
+    const std::string_view name = text_of(frame.node().find("name"));
+    const std::optional<Field> columns = frame.find("columns");
+    headings.assign(columns ? 0 : 1, std::string(name.empty() ? "value" : name));
+    for (std::size_t j = 0; columns && j < columns->array().size(); ++j)
+      headings.emplace_back(text_of(&columns->array()[j]));
   }
-  const std::size_t width = open_row_.written;
-  if (open_row_.width == 0 || data.empty()) frame.expected("at least one row and one column");
+  add_cell(text_of(frame.node().find("index_name")));
+  for (const std::string& heading : headings) add_cell(heading);
+  if (open_row_.width == 0) frame.expected("at least one column");
+  if (data.empty()) frame.expected(fmt::format("rows [{}]", fmt::join(headings, ", ")));
   end_row();
   rows_.reserve(data.size() + 1);
   for (std::size_t k = 0; k < data.size(); ++k) {
     open_row_.line = k;
-    index ? add(&index->array()[k]) : add_cell(std::to_string(k));
-    for (const Json& node : data[k].array() != nullptr ? std::span(*data[k].array()) : std::span(&data[k], 1))
-      add(&node);
-    if (open_row_.written != width) frame.element(k).expected("a cell for each column");
+    add_cell(index ? text_of(&index->array()[k]) : fmt::format_int(k).c_str());
+    const std::span<const Json> row = data[k].array() != nullptr ? std::span(*data[k].array()) : std::span(&data[k], 1);
+    if (row.size() != headings.size()) frame.element(k).expected(fmt::format("a row [{}]", fmt::join(headings, ", ")));
+    for (const Json& node : row) add_cell(text_of(&node));
     end_row();
   }
 }
@@ -167,7 +139,7 @@ void Table::cut(char delimiter) {
   };
   const auto on_row = [](int, void* table) { static_cast<Table*>(table)->end_row(); };
   std::vector<Comment> doubtful;
-  for (Lines lines(text, file_); const std::optional<std::string_view> line = lines.next();) {
+  for (Lines lines(text); const std::optional<std::string_view> line = lines.next();) {
     if (open_row_.line == 0) {
       const std::string_view content = trim(*line);
       if (content.empty() || (lines.number() == 1 && declares_delimiter(*line))) continue;
@@ -207,7 +179,7 @@ void Table::drop_comments(const std::vector<Comment>& doubtful) {
   const auto is_like_model = [&](std::size_t row) {
     const auto agrees = [&](std::size_t j) {
       if (j == 0 && cell(row, 0).size() > 1 && is_text(cell(row, 0).substr(1)) && width(model) > 2) return true;
-      return !is_text(cell(row, j)) || !is_decimal(cell(model, j));
+      return !is_text(cell(row, j)) || !rough_value(cell(model, j));
     };
     return written_width(row) == written_width(model) &&
            std::ranges::all_of(std::views::iota(0UL, width(model)), agrees);
@@ -224,21 +196,10 @@ void Table::drop_comments(const std::vector<Comment>& doubtful) {
   std::ranges::sort(comments_, {}, &Comment::line);
 }
 
-std::vector<std::string> Table::cells(std::size_t row) const {
-  std::vector<std::string> all;
+Names Table::cells(std::size_t row) const {
+  Names all;
   for (std::size_t j = 0; j < width(row); ++j) all.emplace_back(cell(row, j));
   return all;
-}
-
-void Table::note_skipped(std::size_t titles, Notes& notes, std::size_t used_line) const {
-  std::vector<std::size_t> lines;
-  for (std::size_t row = 0; row < titles; ++row) lines.push_back(line(row));
-  if (!lines.empty()) notes.push_back(those_were("line", lines) + " skipped as a title");
-  lines.clear();
-  for (const Comment& comment : comments_) {
-    if (comment.line != used_line) lines.push_back(comment.line);
-  }
-  if (!lines.empty()) notes.push_back(those_were("line", lines) + " skipped as a comment");
 }
 
 std::string Table::place(std::size_t row, std::size_t column) const {

@@ -1,23 +1,18 @@
-// Delimited text or a pandas frame cut into cells, before anything is known of their meaning.
+// Delimited text or a pandas frame, cut into cells.
 #pragma once
 
 #include <memory>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <ranges>
 
-#include "src/formats/field.hpp"
+#include "src/formats/number_array.hpp"
 
 namespace couplet::formats {
 
 /// As a delimiter, it makes each line one cell, quotes and all.
 constexpr char kWholeLines = 0;
 
-/// A cell as parse_rational takes it: 0,5 becomes 0.5, and 5% becomes 5/100. It may be built in `scratch`.
-std::string_view plain_number(std::string_view cell, std::string& scratch);
-
-/// Neither empty, nor a number, nor a stand-in for one such as NaN.
-bool is_text(std::string_view cell);
+/// A header is looked for in this many rows.
+constexpr std::size_t kMostTitleRows = 100;
 
 /// The rows that hold something, with their cells unquoted and trimmed. A line that starts with # is a comment, and is
 /// left out, unless no blank follows the # and the line has the cells of a row: as many, and numbers in the same
@@ -28,12 +23,14 @@ class Table {
   /// most rows have, if the last row has it or most do. Else it is spaces.
   Table(std::string bytes, std::string file);
   explicit Table(const NamedFile& file) : Table(read_file(file.path), file.name) {}
-  /// A frame: its header is the first row, and its index the first column.
-  explicit Table(const Field& frame);
+  /// A frame, or a list of rows that have these `headings`. The header is the first row, and the index the first
+  /// column.
+  explicit Table(const Field& frame, Names headings = {});
   /// The same text, cut at another delimiter.
   [[nodiscard]] Table cut_at(char delimiter) const;
 
   [[nodiscard]] std::size_t rows() const { return rows_.size(); }
+  [[nodiscard]] auto rows_from(std::size_t first) const { return std::views::iota(first, rows()); }
   /// Up to the last cell that holds something.
   [[nodiscard]] std::size_t width(std::size_t row) const { return rows_[row].width; }
   /// With the empty cells at its end.
@@ -44,7 +41,7 @@ class Table {
     const std::size_t index = rows_[row].first_cell + column;
     return {text_.data() + cell_starts_[index], text_.data() + cell_starts_[index + 1]};
   }
-  [[nodiscard]] std::vector<std::string> cells(std::size_t row) const;
+  [[nodiscard]] Names cells(std::size_t row) const;
 
   [[nodiscard]] const std::string& file() const { return file_; }
   [[nodiscard]] bool is_frame() const { return bytes_ == nullptr; }
@@ -56,8 +53,6 @@ class Table {
     std::string_view text;  ///< without its #
   };
   [[nodiscard]] const std::vector<Comment>& comments() const { return comments_; }
-  /// Lists the comments but that on `used_line`, and the first `titles` rows, as skipped.
-  void note_skipped(std::size_t titles, Notes& notes, std::size_t used_line = 0) const;
 
   /// Lines and columns count from 1, as in an editor. A frame has rows in place of lines, and they count from 0.
   [[nodiscard]] std::string_view line_noun() const { return is_frame() ? "row" : "line"; }
@@ -87,5 +82,65 @@ class Table {
   Row open_row_;
   std::vector<Comment> comments_;
 };
+
+/// The usual heading for what `cell` says: "Next State" and "to" both give "next", and "Freq" gives "count".
+std::string usual_heading(std::string_view cell);
+
+/// Whether a column with this heading names points, and so is no coordinate.
+inline bool heads_points(std::string_view cell) { return !cell.empty() && is_one_of(usual_heading(cell), "id index"); }
+
+/// Total, Grand Total, Sum, All and the like.
+bool may_name_sums(std::string_view label);
+/// Of those, Sum and All.
+inline bool may_also_name_a_state(std::string_view label) {
+  return lower_case(label).find("total") == std::string::npos;
+}
+[[noreturn]] void refuse_false_sum(std::string_view place, std::string_view line);
+
+using Columns = std::vector<std::size_t>;
+
+/// The rows of a table that hold its data, and the headings of their columns.
+struct Body {
+  Body(const Table& whole, Names headings, std::size_t title_rows);
+  /// Under the first header that `suits`, or else under the comment above the table, where numpy.savetxt puts one.
+  static std::optional<Body> find(const Table& table, const std::function<bool(const Body&)>& suits);
+
+  const Table* table;
+  Names header;                                 ///< a cell for each column, empty where it has no heading
+  Names usual;                                  ///< the usual_heading of each
+  std::size_t titles;                           ///< the rows above the header
+  std::vector<std::size_t> rows{};              ///< at least one; but `suits` sees only the first few
+  std::size_t header_comment = 0;               ///< its line, if the header is a comment
+  std::vector<std::size_t> repeated_headers{};  ///< their lines
+
+  [[nodiscard]] auto cells(std::size_t column) const {
+    return rows | std::views::transform([this, column](std::size_t row) { return table->cell(row, column); });
+  }
+  [[nodiscard]] bool holds_something(std::size_t column) const;
+  /// A row's cells in these columns, as one text.
+  [[nodiscard]] std::string joined(std::size_t row, const Columns& columns) const;
+  /// Its heading in quotes, or its number.
+  [[nodiscard]] std::string name(std::size_t column) const {
+    return header[column].empty() ? std::to_string(column + 1) : quote(header[column]);
+  }
+
+  /// The columns with this usual heading.
+  [[nodiscard]] Columns headed(std::string_view heading) const;
+  /// The one such column. Two are refused.
+  [[nodiscard]] std::optional<std::size_t> column(std::string_view heading) const;
+  /// The columns of a state and of its successor, or none. With `of_matrix`, also those of a row and a column beside a
+  /// value.
+  [[nodiscard]] Columns pair(bool of_matrix = false) const;
+  /// The columns that hold something, apart from these and from any that numbers the rows.
+  [[nodiscard]] Columns others(const Columns& used) const;
+
+  /// Semicolons go with decimal commas, and other delimiters with points. The other mark must leave no doubt.
+  void require_one_decimal_mark(const Columns& numbers) const;
+  /// Lists all that is skipped if only these columns are used.
+  void note_unused(const Columns& used, Notes& notes) const;
+};
+
+/// A vector or a matrix, by the rule in table_layout.cpp.
+NumberArray read_table(const Table& table, const Wanted& wanted);
 
 }  // namespace couplet::formats

@@ -184,8 +184,8 @@ def test_logs_and_samples_may_be_arrays(tmp_path):
 @pytest.mark.parametrize(
     "samples, says",
     [([], "rows .x, x_next, y, y_next"), ([0, 1, 0, 1], r"\[0\]: found the number 0"), ([[0, 1, 0]], "array of 3"),
-     ([[0, 1, 0, None]], r"\[0\]"), ([[" "] * 4], "the state is missing"),
-     ([[0, 1, 0, 1], [0, 2, 0, 1]], r"\[1\]\[1\]")],
+     ([[0, 1, 0, None]], 'row 0, column "y_next"'), ([[" "] * 4], "the state is missing"),
+     ([[0, 1, 0, 1], [0, 2, 0, 1]], 'row 1, column "x_next"')],
 )
 def test_bad_rows_of_samples_are_named(samples, says):
     with pytest.raises(ValueError, match=f"occupancy_samples.*{says}"):

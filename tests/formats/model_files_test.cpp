@@ -97,7 +97,7 @@ TEST_SUITE("formats") {
     for (const auto& bad : BadModels{{"3 2\n1 1\n", "announces 2 rewards"},
                                      {"4 0\n", "its entries number 4"},
                                      {"2 1\n0 5\n", "its entries number 2"},
-                                     {"3 2\n1 1\n1 2\n", "a second reward"},
+                                     {"3 2\n1 1\n1 2\n", "line 3: this entry is listed twice"},
                                      {"3 1\n0 1 5\n", "line 2"}}) {
       check_refusal([&] { with_model_file("m.srew", bad.first, "rewards"); }, bad.second);
     }

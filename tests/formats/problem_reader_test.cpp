@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include <fmt/ranges.h>
-#include "src/formats/foreign_array.hpp"
+#include "src/formats/arrays.hpp"
 #include "src/formats/problem_writer.hpp"
 #include "tests/support/folder.hpp"
 #include "tests/support/numbers.hpp"
@@ -164,7 +164,7 @@ TEST_SUITE("formats") {
                    "entries[0][1]: found the number 2; write a state from 0 to 1"},
                   {R"("x": {"transition": {"states": 2, "entries": [[0, 1]]}})", "[row, column, value]"},
                   {R"("x": {"transition": {"states": 2, "entries": [[0, 1, 0.5], [0, 1, 0.5]]}})",
-                   "row 0, column 1 is listed twice"},
+                   "entries[1]: this entry is listed twice, first at p.json: x.transition.entries[0]"},
                   {R"("x": {"states": 2, "start": 2})", "x.start: found the number 2; write a state from 0 to 1"},
                   {R"("x": {"states": 2, "start": -1})", "x.start"},
                   {R"("x": {"states": 2, "start": 0.5})", "x.start"},
@@ -188,14 +188,12 @@ TEST_SUITE("formats") {
   }
 
   TEST_CASE("in another program's output NaN and the infinities are values") {
-    using enum ForeignNumber::Kind;
-    const ForeignArray array =
-        read_foreign_array(parse_json(R"([[[NaN, -Infinity]], [["inf", 0.5]], [[null, 0]]])", "o"), {}, "k");
+    const Json tree = parse_json(R"([[[NaN, -Infinity]], [["inf", 0.5]], [[null, 0]]])", "o");
+    const formats::NumberArray array = read_foreign_array(formats::Field(tree, {}));
     CHECK(array.shape == std::vector<std::size_t>{3, 1, 2});
-    const std::array kinds{nan, minus_infinity, plus_infinity, finite, nan, finite};
-    CHECK(std::ranges::equal(array.entries, kinds, {}, &ForeignNumber::kind));
-    CHECK(array.entries[3].value == q("1/2"));
-    CHECK(read_foreign_array("1/3", {}, "k").entries.at(0).value == q("1/3"));
+    CHECK(fmt::format("{}", array.doubles.entries()) == "[nan, -inf, inf, 0, nan, 0]");
+    CHECK(written(array.values.entries()) == "0 0 0 1/2 0 0");
+    CHECK(written(read_foreign_array(formats::Field("1/3", {})).values.entries()) == "1/3");
   }
 
   TEST_CASE("a file is replaced whole, through its links, with its permissions, and nothing is left behind") {

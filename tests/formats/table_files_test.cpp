@@ -149,7 +149,7 @@ TEST_SUITE("formats") {
                    {"prev,1,2\n0,1,0\n1,0,1\n", R"(the column "2" has no row)"},
                    {"0.7,0.1\n0.3,0.9\n", "every column sums to 1; transpose it"},
                    {"from,to\n0,1\n1,0\n", "this lists transitions with no values"},
-                   {"from,to,p\na,b,0.5\nb,a,1\na,b,0.5\n", R"(lines 2 and 4 both list "a" and "b")"},
+                   {"from,to,p\na,b,0.5\nb,a,1\na,b,0.5\n", "line 4, column 3: this entry is listed twice"},
                    {",\xE9,b\n\xE9,1,0\nb,0,1\n", "not UTF-8"},
                    {std::string("PK\3\4\0", 5), "a workbook"}}) {
       check_refusal([&] { chain_in(bad.first); }, bad.second);
@@ -168,13 +168,12 @@ TEST_SUITE("formats") {
   }
 
   TEST_CASE("another program's table may hold NaN, and is put in the problem's order") {
-    using enum ForeignNumber::Kind;
     const Folder folder;
     folder.write("plan.csv", ",1,0\nb,inf,\na,0.5,nan\n");
     const Names names{"a", "b"};
-    const ForeignArray plan =
-        read_foreign_array("plan.csv", folder.origin(), "optimum", {.shape = {2, 2}, .row_names = names});
-    CHECK(std::ranges::equal(plan.entries, std::array{nan, finite, nan, plus_infinity}, {}, &ForeignNumber::kind));
+    const formats::NumberArray plan =
+        read_foreign_array(formats::Field("plan.csv", folder.origin()), {.shape = {2, 2}, .row_names = names});
+    CHECK(fmt::format("{}", plan.doubles.entries()) == "[nan, 0, nan, inf]");
   }
 
   TEST_CASE("a long table is a matrix, and so is a cross table with its sums") {
@@ -222,7 +221,7 @@ TEST_SUITE("formats") {
     CHECK(read("b,0.1,Inf\na,2,1e-320\n", both).doubles == Matrix<double>{{2, 1e-320}, {0.1, HUGE_VAL}});
     const formats::NumberArray exact = read("b,0.10000000000000001,Infinity\na,2,3\n", both);
     CHECK(written(exact.values.entries()) == "2 3 10000000000000001/100000000000000000 0");
-    CHECK((exact.is_infinite(1, 1) && !exact.is_infinite(0, 1)));
+    CHECK(exact.doubles == Matrix<double>{{0, 0}, {0, HUGE_VAL}});
     check_refusal([&] { read("b,1,-inf\na,2,3\n", both); }, "line 1, column 3");
     check_refusal([&] { read("b,1,inf\na,2,3\n", {.doubles = true}); }, "line 1, column 3");
   }
@@ -233,7 +232,7 @@ TEST_SUITE("formats") {
                    R"("x": {"transition": "T.CSV"})");
     CHECK(problem.adjustments ==
           Names{"x.transition: line 1 was skipped as a title", "x.transition: lines 2, 5 were skipped as a comment",
-                "x.transition: column 4 was skipped",
+                R"(x.transition: column "remark" was skipped)",
                 R"(x.transition: the row "Total" holds the sums of the others, and was dropped)"});
     CHECK(chain_in(",#1,#2\n#1,0,1\n#2,1,0\n").names == Names{"#1", "#2"});
   }

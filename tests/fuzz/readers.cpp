@@ -10,7 +10,7 @@
 
 #include "src/base/errors.hpp"
 #include "src/base/execution.hpp"
-#include "src/formats/foreign_array.hpp"
+#include "src/formats/arrays.hpp"
 #include "src/formats/json_reader.hpp"
 #include "src/formats/problem_reader.hpp"
 #include "src/formats/problem_writer.hpp"
@@ -99,7 +99,7 @@ void read_file_in_every_part(const std::string& extension, std::string_view byte
     while (problem.find('@') != std::string::npos) problem.replace(problem.find('@'), 1, name);
     read_and_write(parse_json(problem, ""));
   }
-  attempt([&] { read_foreign_array(name, {}, "output", {.shape = {2, 2}}); });
+  attempt([&] { read_foreign_array(formats::Field(name, {}), {.shape = {2, 2}}); });
   if (extension == "csv") attempt([&] { read_occupancy_samples(name, {.x = {.states = 3}, .y = {.states = 2}}); });
 }
 
@@ -124,7 +124,7 @@ void read_input(std::string_view input) {
   attempt([&] { tree = parse_json(bytes, "input"); });
   if (leaves_the_folder(tree)) return;
   read_and_write(tree);
-  attempt([&] { read_foreign_array(tree, {}, "output"); });
+  attempt([&] { read_foreign_array(formats::Field(tree, {})); });
 }
 
 }  // namespace
