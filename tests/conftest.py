@@ -54,6 +54,12 @@ class Program:
         assert status is None or done.returncode == status, f"exit {done.returncode}: {done.stderr}"
         return done
 
+    def measured(self, *arguments):
+        """The exit status, the output and the peak in bytes. GNU time is small, so the peak is not the parent's."""
+        done = subprocess.run(["time", "--format=%M", *self.command(*arguments)], cwd=self.folder, capture_output=True,
+                              text=True, timeout=300)
+        return done.returncode, done.stdout, 1024 * int(done.stderr.split()[-1])
+
     def json(self, *arguments, status=0, stdin=""):
         """The result under --json."""
         return json.loads(self(*arguments, "--json", status=status, stdin=stdin).stdout)

@@ -15,7 +15,8 @@ namespace {
 /// without them, so that 20 digits fit the fast kernels.
 constexpr Bits kSpareBits = 24;
 constexpr double kMostEntriesWithSpareBits = 1 << 14;
-constexpr double kBytesPerPrintedOptimum = 100;
+constexpr double kBytesPerSolvedEntry = 170;  // a rational of the problem, and the solver's numbers
+constexpr double kBytesPerPrintedOptimum = 50;
 constexpr double kBytesPerCertifiedOptimum = 700;
 
 class OptimumGrid final : public EnclosureGrid {
@@ -51,11 +52,9 @@ void add_state_names(const BridgeProblem& problem, Json& result) {
 Outcome run_bridge(const BridgeProblem& problem, const BridgeOptions& /*options*/, const CommonOptions& common) {
   const ArithmeticScope arithmetic;
   const double entries = static_cast<double>(problem.mu.size()) * static_cast<double>(problem.nu.size());
-  if (common.certificate || !common.arrays) {
-    const double each = common.certificate ? kBytesPerCertifiedOptimum + 10.0 * common.digits
-                                           : kBytesPerPrintedOptimum + 5.0 * common.digits;
-    require_within(Limit::memory_bytes, entries * each, "writing the optimum");
-  }
+  const double printed = common.arrays ? 0 : kBytesPerPrintedOptimum + 5.0 * common.digits;
+  const double written = common.certificate ? kBytesPerCertifiedOptimum + 10.0 * common.digits : printed;
+  require_within(Limit::memory_bytes, entries * (kBytesPerSolvedEntry + written), "the optimum and its output");
   const Bits accuracy = bits_for_digits(common.digits) + (entries <= kMostEntriesWithSpareBits ? kSpareBits : 0);
   const auto grid = std::make_shared<const OptimumGrid>(
       solve_bridge(problem, accuracy, common.certificate ? spare_bits_for_checker(problem) : 0), common.digits);

@@ -62,6 +62,8 @@ void write_grid(std::string& out, const Json::Grid& grid, std::size_t depth) {
       start_line(rows[k], depth + 1);
       write_node(rows[k], grid.row(first + k), depth + 1);
     });
+    if (first == 0)
+      out.reserve(out.size() + std::ranges::max(rows, {}, &std::string::size).size() * grid.rows() * 9 / 8);
     for (const std::string& row : rows) out += row;
   }
   if (grid.rows() > 0) start_line(out, depth);

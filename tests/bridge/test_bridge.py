@@ -130,3 +130,21 @@ def test_dimensions_are_the_kronecker_power(couplet, steps):
     assert np.allclose(lower_ends(couplet.json("bridge", problem)["optimum"]), plan, rtol=1e-12, atol=0)
     problem["reference"]["dimensions"] = 2
     assert "2 dimensions" in couplet.error("bridge", problem)
+
+
+@pytest.mark.parametrize("key, gap, flags", [
+    ("cost", 0, ["--arrays", "out"]),
+    ("cost", 0, ["--json"]),
+    ("cost", 0, ["--digits=60", "--arrays", "out"]),
+    ("cost", 0, ["--certificate", "certificate.json"]),
+    ("cost", 10, ["--arrays", "out"]),
+    ("cost", 10**10, ["--arrays", "out"]),
+    ("kernel", 0, ["--arrays", "out"]),
+])
+def test_a_limit_below_the_peak_is_kept(couplet, key, gap, flags):
+    at_rest = couplet.measured("bridge", bridge({"kernel": [[1, 2], [3, 4]]}, mu=[1, 1], nu=[1, 1]), *flags)[2]
+    np.save(couplet.folder / "given.npy", clouds(300, gap)[2])
+    problem = bridge({key: "given.npy", **({"epsilon": 0.05} if key == "cost" else {})}, mu=[1] * 300, nu=[1] * 300)
+    status, _, peak = couplet.measured("bridge", problem, *flags)
+    assert status == 0 and peak - at_rest > 2e6
+    assert couplet.measured("bridge", problem, *flags, "--max-memory", peak - at_rest)[0] == 3, peak - at_rest
