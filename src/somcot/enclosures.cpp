@@ -10,18 +10,6 @@ namespace {
 
 constexpr std::size_t kEnclosedChunks = 4;
 
-struct TwoEnclosures {
-  std::array<Interval, 2> sums;
-
-  void add(const Interval& first, const Interval& second) {
-    sums[0] += first;
-    sums[1] += second;
-  }
-  [[nodiscard]] const Interval& total(std::size_t which) const { return sums[which]; }
-};
-
-Interval product_of(const Interval& a, const Interval& b, const Interval& c) { return a * c * b; }
-
 }  // namespace
 
 double Enclosures::nanoseconds_per_product() const { return 100 + static_cast<double>(precision_) / 2; }
@@ -44,30 +32,31 @@ void Enclosures::evaluate(const Tables<Interval>& logs, ScaledMarginals<Interval
   parallel_for(pairs, 15 * exponentials * nanoseconds_per_product(), [&](std::size_t s) {
     if (update) update(s);
     for (const std::size_t side : kSides) {
-      std::ranges::transform(logs.step[side].row(s), factors_.step[side].row(s).begin(),
+      std::ranges::transform(logs.step[side].row(s), factors_.step(side, s, 0).begin(),
                              [&](const Interval& x) { return weight(x); });
     }
-    factors_.pair(s, 0) = weight(logs.pair(s, 0));
+    factors_.pair(0, s) = weight(logs.pair(s, 0));
   });
-  const PairGrid shape{{logs.step[kX].columns(), logs.step[kY].columns()}};
-  Matrix<TwoEnclosures> arrivals(kEnclosedChunks, arrival_elements(shape));
-  parallel_for(kEnclosedChunks, static_cast<double>(pairs * pairs) * nanoseconds_per_product(), [&](std::size_t chunk) {
-    for (std::size_t s = chunk; s < pairs; s += kEnclosedChunks) {
-      block_entries(factors_, s, product_of).sweep(marginals, s, arrivals.row(chunk).data());
-    }
+  Matrix<Interval> arrivals(std::min(kEnclosedChunks, pairs), pairs);
+  const std::size_t chunks = arrivals.rows();
+  parallel_for(chunks, static_cast<double>(pairs * pairs) * nanoseconds_per_product(), [&](std::size_t chunk) {
+    sweep(factors_, 0, pairs * chunk / chunks, pairs * (chunk + 1) / chunks, marginals, &arrivals(chunk, 0));
   });
-  marginals.mass = Interval();
-  for (const Interval& state : marginals.state.entries()) marginals.mass += state;
-  sum_arrivals(arrivals, shape, &marginals.pair(0, 0));
+  sum_up(arrivals, marginals);
 }
 
-void Enclosures::add_law(const Tables<Interval>& /*logs*/, const Interval& mass, Matrix<Interval>& totals) const {
-  const Interval scale = number(1) / mass;
-  const auto entry = [&](const Interval& a, const Interval& b, const Interval& c) {
-    return product_of(a, b, c) * scale;
-  };
-  parallel_for(totals.rows(), 4 * static_cast<double>(totals.columns()) * nanoseconds_per_product(),
-               [&](std::size_t s) { block_entries(factors_, s, entry).add_to(totals.row(s).data()); });
+void Enclosures::add_law(const Tables<Interval>& /*logs*/, const Interval& mass, Matrix<Interval>& totals) {
+  parallel_for(totals.rows(), 3 * static_cast<double>(totals.columns()) * nanoseconds_per_product(),
+               [&](std::size_t s) {
+                 std::size_t next = 0;
+                 for (const Interval& a : factors_.step(kX, s, 0)) {
+                   const Interval scaled = a / mass;
+                   for (const Interval& b : factors_.step(kY, s, 0)) {
+                     totals(s, next) += scaled * b * factors_.pair(0, next);
+                     ++next;
+                   }
+                 }
+               });
 }
 
 }  // namespace couplet::somcot

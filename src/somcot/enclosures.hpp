@@ -13,7 +13,7 @@ class Enclosures {
   using Block = Interval;
   using Number = Interval;
 
-  Enclosures(const PairGrid& shape, Bits precision) : factors_(shape), precision_(precision) {}
+  Enclosures(const PairGrid& shape, Bits precision) : factors_(shape, 1), precision_(precision) {}
 
   [[nodiscard]] Interval number(const Real& x) const { return x.enclosure(precision_); }
   static Interval square_root(const Interval& x) { return sqrt(x); }
@@ -26,13 +26,13 @@ class Enclosures {
   }
 
   void evaluate(const Tables<Interval>& logs, ScaledMarginals<Interval>& marginals, const BlockUpdate& update = {});
-  void add_law(const Tables<Interval>& logs, const Interval& mass, Matrix<Interval>& totals) const;
+  void add_law(const Tables<Interval>& logs, const Interval& mass, Matrix<Interval>& totals);
   static void settle(Matrix<Interval>& /*totals*/) {}
 
  private:
   [[nodiscard]] double nanoseconds_per_product() const;
 
-  Tables<Interval> factors_;
+  Factors<Interval> factors_;
   Bits precision_;
 };
 

@@ -1,18 +1,19 @@
 // G is a sum of terms in (s, x′), in (s, y′) and in (x′, y′), so every iterate is μ ∝ A(s,x′) B(s,y′) C(x′,y′). A round
-// needs only three marginals of μ. They are the products A ⊙ (B Cᵀ), B ⊙ (A C) and C ⊙ (Aᵀ B), made in one sweep.
+// needs only three marginals of μ. They are the products A ⊙ (B Cᵀ), B ⊙ (A C) and C ⊙ (Aᵀ B), three matrix products.
 //
 // Tables are stored in blocks of consecutive pairs s: eight doubles as Lanes, or one Interval. Row b of a
 // Matrix<Block> belongs to block b.
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <functional>
 #include <span>
 #include <type_traits>
-#include <vector>
+#include <utility>
 
 #include "src/numeric/interval.hpp"
 #include "src/numeric/matrix.hpp"
+#include "src/somcot/lanes.hpp"
 #include "src/somcot/point.hpp"
 
 namespace couplet::somcot {
@@ -59,88 +60,120 @@ struct ScaledMarginals : Tables<Block> {
   NumberIn<Block> mass{};
 };
 
-/// The elements of a sweep's arrivals.
-inline std::size_t arrival_elements(const PairGrid& shape) { return (shape.states[kX] + 1) / 2 * shape.states[kY]; }
+/// A, B and C of several rounds. Those of one block lie together.
+template <class Block>
+struct Factors {
+  /// An odd length keeps the rows from competing for one place in the cache.
+  Factors(const PairGrid& sizes, std::size_t rounds)
+      : shape(sizes),
+        steps(blocks_for<Block>(shape.pairs()), rounds * (shape.states[kX] + shape.states[kY]) | 1U),
+        pair(rounds, steps.rows()) {}
 
-/// Writes the totals of the arrivals, which have a row for each chunk of blocks.
-template <class Sum, class Number>
-void sum_arrivals(const Matrix<Sum>& arrivals, const PairGrid& shape, Number* totals) {
-  const auto [n, m] = shape.states;
-  for (std::size_t x = 0; x < n; ++x) {
-    for (std::size_t y = 0; y < m; ++y) {
-      Number total = arrivals(0, x / 2 * m + y).total(x % 2);
-      for (std::size_t chunk = 1; chunk < arrivals.rows(); ++chunk)
-        total += arrivals(chunk, x / 2 * m + y).total(x % 2);
-      *totals++ = std::move(total);
-    }
+  /// A or B in one block.
+  std::span<Block> step(std::size_t side, std::size_t b, std::size_t round) {
+    const auto [n, m] = shape.states;
+    return steps.row(b).subspan(round * (n + m) + (side == kX ? 0 : n), shape.states[side]);
   }
+
+  PairGrid shape;
+  Matrix<Block> steps;
+  Matrix<Block> pair;  ///< C, in a row for each round
+};
+
+/// The numbers in a row of blocks.
+template <class Block>
+NumberIn<Block>* numbers_of(std::span<Block> blocks) {
+  return reinterpret_cast<NumberIn<Block>*>(blocks.data());
 }
 
 /// Brings the logarithms of A and B in one block up to date. An evaluation calls it just before it reads them, so that
 /// a round passes through memory once. It may be called for several blocks at a time.
 using BlockUpdate = std::function<void(std::size_t b)>;
 
-/// One block of μ · mass: its entry at (x′, y′) is combine(first[x′], second[y′], third[x′·m + y′]).
-template <class Block, class Combine>
-struct BlockEntries {
-  std::span<const Block> first;
-  std::span<const Block> second;
-  const NumberIn<Block>* third;
-  Combine combine;
+/// How many strips of five sums fill the vector registers.
+template <class Block>
+inline constexpr std::size_t kStrips = 1;
+template <>
+inline constexpr std::size_t kStrips<Lanes<Instructions::avx512>> = 4;
 
-  /// Writes the marginals of block b, and adds its part to the `arrivals`. Their element x/2 · m + y holds the totals
-  /// at (x, y) and at (x + 1, y), for an even x.
-  template <class Sum>
-  void sweep(ScaledMarginals<Block>& marginals, std::size_t b, Sum* arrivals) const {
-    Block* rows = marginals.step[kX].row(b).data();
-    Block* columns = marginals.step[kY].row(b).data();
-    std::fill_n(columns, second.size(), Block());
-    std::size_t x = 0;
-    for (; x + 2 <= first.size(); x += 2) sweep_rows<true>(x, rows, columns, arrivals);
-    if (x < first.size()) sweep_rows<false>(x, rows, columns, arrivals);
-    Block state = rows[0];
-    for (x = 1; x < first.size(); ++x) state += rows[x];
-    marginals.state(b, 0) = state;
-  }
+/// Sums whose terms are added in order, in tiles that stay in registers meanwhile.
+template <class Term, class Store>
+struct Sums {
+  std::size_t rows;
+  std::size_t columns;
+  std::size_t terms;  ///< at least 1
+  Term term;          ///< term(i, j, k)
+  Store store;        ///< store(i, j, the sum over k)
 
-  void add_to(Block* totals) const {
-    const std::size_t m = second.size();
-    for (std::size_t x = 0; x < first.size(); ++x) {
-      const Block own = first[x];
-      for (std::size_t y = 0; y < m; ++y) totals[x * m + y] += combine(own, second[y], third[x * m + y]);
-    }
+  /// All of them from the column j on, in tiles of up to this size.
+  template <std::size_t Rows, std::size_t Columns>
+  void compute(std::size_t j = 0) const {
+    for (; j + Columns <= columns; j += Columns) strip<Rows, Columns>(0, j);
+    if constexpr (Columns > 1) compute<Rows, Columns / 2>(j);
   }
 
  private:
-  /// Two rows at a time fill the vector registers.
-  template <bool TwoRows, class Sum>
-  void sweep_rows(std::size_t x, Block* rows, Block* columns, Sum* arrivals) const {
-    const std::size_t m = second.size();
-    const Block upper = first[x];
-    const Block lower = first[TwoRows ? x + 1 : x];
-    Block upper_sum{};
-    Block lower_sum{};
-    for (std::size_t y = 0, next = x * m; y < m; ++y, ++next) {
-      Block entries = combine(upper, second[y], third[next]);
-      upper_sum += entries;
-      if constexpr (TwoRows) {
-        const Block below = combine(lower, second[y], third[next + m]);
-        lower_sum += below;
-        arrivals[x / 2 * m + y].add(entries, below);
-        entries += below;
-      } else {
-        arrivals[x / 2 * m + y].add(entries, Block());
-      }
-      columns[y] += entries;
-    }
-    rows[x] = upper_sum;
-    if constexpr (TwoRows) rows[x + 1] = lower_sum;
+  template <std::size_t Rows, std::size_t Columns>
+  void strip(std::size_t i, std::size_t j) const {
+    for (; i + Rows <= rows; i += Rows) tile<Columns>(i, j, std::make_index_sequence<Rows * Columns>());
+    if constexpr (Rows > 1) strip<Rows / 2, Columns>(i, j);
+  }
+
+  template <std::size_t Columns, std::size_t... Place>
+  void tile(std::size_t i, std::size_t j, std::index_sequence<Place...> /*places*/) const {
+    std::array<decltype(term(i, j, 0)), sizeof...(Place)> sums = {term(i + Place / Columns, j + Place % Columns, 0)...};
+    for (std::size_t k = 1; k < terms; ++k) ((sums[Place] += term(i + Place / Columns, j + Place % Columns, k)), ...);
+    (store(i + Place / Columns, j + Place % Columns, sums[Place]), ...);
   }
 };
 
-template <class Block, class Combine>
-BlockEntries<Block, Combine> block_entries(const Tables<Block>& factors, std::size_t b, Combine combine) {
-  return {factors.step[kX].row(b), factors.step[kY].row(b), &at(factors.pair, 0), combine};
+template <std::size_t Rows, std::size_t Columns, class Term, class Store>
+void sum_in_tiles(std::size_t rows, std::size_t columns, std::size_t terms, Term term, Store store) {
+  Sums<Term, Store>{rows, columns, terms, term, store}.template compute<Rows, Columns>();
+}
+
+inline const Interval& lane_sum(const Interval& x) { return x; }
+
+/// Writes the marginals in `step` and `state` of the blocks from `first` up to `end`, and their part of those in `pair`
+/// to `arrivals`.
+template <class Block>
+void sweep(Factors<Block>& factors, std::size_t round, std::size_t first, std::size_t end,
+           ScaledMarginals<Block>& marginals, NumberIn<Block>* arrivals) {
+  const std::size_t n = factors.shape.states[kX];
+  const std::size_t m = factors.shape.states[kY];
+  const std::size_t stride = factors.steps.columns();
+  const Block* a = factors.step(kX, first, round).data();
+  const Block* b = factors.step(kY, first, round).data();
+  const NumberIn<Block>* c = numbers_of(factors.pair.row(round));
+  Block* of_x = marginals.step[kX].row(first).data();
+  Block* of_y = marginals.step[kY].row(first).data();
+  using Index = std::size_t;
+  sum_in_tiles<5, kStrips<Block>>(
+      n, end - first, m, [=](Index x, Index s, Index y) { return b[s * stride + y] * c[x * m + y]; },
+      [=](Index x, Index s, const Block& sum) { of_x[s * n + x] = a[s * stride + x] * sum; });
+  sum_in_tiles<5, kStrips<Block>>(
+      m, end - first, n, [=](Index y, Index s, Index x) { return a[s * stride + x] * c[x * m + y]; },
+      [=](Index y, Index s, const Block& sum) { of_y[s * m + y] = b[s * stride + y] * sum; });
+  sum_in_tiles<kStrips<Block>, 5>(
+      n, m, end - first, [=](Index x, Index y, Index s) { return a[s * stride + x] * b[s * stride + y]; },
+      [=](Index x, Index y, const Block& sum) { arrivals[x * m + y] = c[x * m + y] * lane_sum(sum); });
+  Block* state = marginals.state.row(first).data();
+  sum_in_tiles<5, 1>(
+      end - first, 1, n, [=](Index s, Index, Index x) { return of_x[s * n + x]; },
+      [=](Index s, Index, const Block& sum) { state[s] = sum; });
+}
+
+/// Completes the marginals after the sweeps of all chunks of blocks, whose arrivals have a row each.
+template <class Block>
+void sum_up(const Matrix<Block>& arrivals, ScaledMarginals<Block>& marginals) {
+  Block mass{};
+  for (std::size_t b = 0; b < arrivals.columns(); ++b) {
+    Block arrival = arrivals(0, b);
+    for (std::size_t chunk = 1; chunk < arrivals.rows(); ++chunk) arrival += arrivals(chunk, b);
+    marginals.pair(b, 0) = arrival;
+    mass += marginals.state(b, 0);
+  }
+  marginals.mass = lane_sum(mass);
 }
 
 }  // namespace couplet::somcot

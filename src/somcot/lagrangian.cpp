@@ -97,15 +97,19 @@ Mismatch mismatch_of(const Instance& instance, std::size_t side, const JointTabl
                      std::span<const Rational> visits, std::span<const Rational> lambda) {
   const PairGrid& shape = instance.shape();
   Mismatch result{Signs(shape.pairs(), shape.states[side]), 0};
+  std::vector<std::size_t> others(shape.other_states(side));
+  std::iota(others.begin(), others.end(), 0);
   std::vector<Rational> norms(shape.states[side]);
   parallel_for(norms.size(), 300 * static_cast<double>(shape.pairs()), [&](std::size_t own) {
     const bicausal::IntegerLaw& law = instance.whole_row(side, shape.pair(side, own, 0));
     // The norm is Σ sign · left side − Σ sign · right side.
     Integer left_sides;
-    Rational right_sides;
+    Integer right_sides;
     Integer left;
     Integer right;
-    for (std::size_t other = 0; other < shape.other_states(side); ++other) {
+    const Fractions conditional(
+        others, [&](std::size_t other) -> const Rational& { return lambda[shape.pair(side, own, other)]; });
+    for (const std::size_t other : others) {
       const std::size_t s = shape.pair(side, own, other);
       const Rational unit = visits[own] * lambda[s] * fraction(step.denominator, law.denominator);
       Integer signed_law;
@@ -121,9 +125,10 @@ Mismatch mismatch_of(const Instance& instance, std::size_t side, const JointTabl
         left_sides += sign * weight;
         result.signs(s, next) = static_cast<std::int8_t>(sign);
       }
-      right_sides += lambda[s] * signed_law;
+      right_sides += conditional.numerators[other] * signed_law;
     }
-    norms[own] = fraction(left_sides, step.denominator) - visits[own] * (right_sides / law.denominator);
+    norms[own] = fraction(left_sides, step.denominator) -
+                 visits[own] * fraction(right_sides, conditional.denominator * law.denominator);
   });
   result.norm = sum(norms);
   return result;

@@ -37,8 +37,8 @@ void require_finite_steps(const Steps& steps, const Rational& h) {
   }
 }
 
-template <class Lanes>
-Checkpoint read_doubles(const Instance& instance, const RunPlan& plan, const Totals<Lanes>& totals,
+template <class Block>
+Checkpoint read_doubles(const Instance& instance, const RunPlan& plan, const Totals<Block>& totals,
                         Matrix<Integer> room) {
   if (totals.rounds == 1) return uniform_checkpoint(instance, plan);
   // Round 1 alone puts 1/(nm)² into every sum of μ, so this many places lose none of its bits.
@@ -50,12 +50,12 @@ Checkpoint read_doubles(const Instance& instance, const RunPlan& plan, const Tot
   return checkpoint;
 }
 
-template <class Lanes>
+template <Instructions Set>
 void run_in_lanes(const Instance& instance, const RunPlan& plan, const Steps& steps, const CheckpointHandler& handle) {
   const PairGrid& shape = instance.shape();
   SampleStream samples(instance, plan.samples, plan.seed, plan.batch);
-  Iteration iteration(instance, steps, Doubles<Lanes>(shape, plan.whole_average));
-  Totals<Lanes> totals(shape, plan.whole_average);
+  Iteration iteration(instance, steps, Doubles<Set>(shape, plan.whole_average));
+  Totals<Lanes<Set>> totals(shape, plan.whole_average);
   const auto between_reports =
       1 + static_cast<std::uint64_t>(kOperationsBetweenReports / operations_per_round(shape, plan));
   Matrix<Integer> room;
@@ -125,9 +125,9 @@ void run_in_doubles(const Instance& instance, const RunPlan& plan, const Checkpo
   require_affordable(instance, plan, 0);
   const Steps steps = steps_of(plan.schedule, shape, instance.h(), plan.rounds, 128);
   require_finite_steps(steps, instance.h());
-  const auto run = plan.instructions == Instructions::avx512 ? run_in_lanes<Avx512Lanes>
-                   : plan.instructions == Instructions::avx2 ? run_in_lanes<Avx2Lanes>
-                                                             : run_in_lanes<PortableLanes>;
+  const auto run = plan.instructions == Instructions::avx512 ? run_in_lanes<Instructions::avx512>
+                   : plan.instructions == Instructions::avx2 ? run_in_lanes<Instructions::avx2>
+                                                             : run_in_lanes<Instructions::portable>;
   run(instance, plan, steps, handle);
 }
 

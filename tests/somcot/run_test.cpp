@@ -18,6 +18,7 @@ namespace {
 using test::chain_of;
 using test::last_checkpoint;
 using test::q;
+using PortableLanes = Lanes<Instructions::portable>;
 
 DistanceProblem dense_chains(std::size_t n, std::size_t m) {
   Random random(n, m);
@@ -92,7 +93,7 @@ TEST_SUITE("somcot") {
     const PairGrid shape{{19, 20}};
     Tables<PortableLanes> logs(shape);
     ScaledMarginals<PortableLanes> marginals(shape);
-    Doubles<PortableLanes> doubles(shape);
+    Doubles<Instructions::portable> doubles(shape);
     Matrix<PortableLanes> totals(logs.pair.rows(), shape.pairs());
     Matrix<double> expected(shape.pairs(), shape.pairs());
     for (std::size_t k = 0; k < kMostRoundsWaiting + 2; ++k) {
@@ -131,7 +132,7 @@ TEST_SUITE("somcot") {
         at(logs.step[kY], s, 1 - s % 2) = -2 * spread;
       }
       at(logs.pair, 1) = at(logs.pair, 2) = -spread;
-      Doubles<PortableLanes> doubles(shape);
+      Doubles<Instructions::portable> doubles(shape);
       ScaledMarginals<PortableLanes> marginals(shape);
       doubles.evaluate(logs, marginals);
       CHECK((doubles.unfactored_blocks() > 0) == (spread > 389));

@@ -99,7 +99,7 @@ def test_a_rounding_that_is_optimal_is_settled_exactly(couplet, x, cost):
 
 def test_a_seed_gives_the_same_estimate_on_every_platform(couplet):
     result = couplet.json("somcot", PROBLEM, "--iterations", 1000, "--seed", 7, "--no-claims")
-    assert result["estimate"]["lo"] == "0.4159929105598013198937"
+    assert result["estimate"]["lo"] == "0.4159929105598013311475"
     assert result["claims"] == {} and "distance" not in result
 
 
