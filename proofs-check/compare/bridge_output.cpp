@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "proofs-check/compare/graders.hpp"
 #include "src/bridge/reference.hpp"
@@ -9,42 +10,7 @@
 namespace couplet::compare {
 namespace {
 
-using Nature = Quantity::Nature;
-
 constexpr std::size_t kDefaultImfIterations = 20;
-
-/// The certified answers to one problem, each computed when first asked for.
-class BridgeAnswers {
- public:
-  BridgeAnswers(std::function<const BridgeProblem&()> problem, int digits, bool keeps_couplings)
-      : problem_(std::move(problem)), digits_(digits), keeps_couplings_(keeps_couplings) {}
-
-  const BridgeResult& solution() {
-    return optimum_ ? *optimum_ : optimum_.emplace(solve_bridge(problem_(), bits_for_digits(digits_)));
-  }
-
-  Truth optimum() {
-    const std::size_t columns = solution().coupling.columns();
-    return {{optimum_->coupling.rows(), columns},
-            [this, columns](std::size_t entry) { return (*optimum_)(entry / columns, entry % columns); }};
-  }
-
-  [[nodiscard]] bool has_run(std::size_t iterations) const { return run_ && run_->iterates.size() > iterations; }
-  [[nodiscard]] const ImfRun& run() const { return run_.value(); }
-
-  void start_run(std::size_t iterations) {
-    ImfRun longer = solve_imf(problem_(), {.iterations = iterations, .iterates = keeps_couplings_}, digits_);
-    if (!longer.stopped.empty()) throw LimitError(longer.stopped);
-    run_ = std::move(longer);
-  }
-
- private:
-  std::function<const BridgeProblem&()> problem_;
-  int digits_;
-  bool keeps_couplings_;
-  std::optional<BridgeResult> optimum_;
-  std::optional<ImfRun> run_;
-};
 
 /// Their iterate k is our half step number stride · k + offset, where p_k is half step 2k.
 struct Counting {
@@ -80,12 +46,6 @@ std::vector<Divergence> divergences(std::size_t states, int digits) {
           {"KL is in bits, not nats", false, in_bits}};
 }
 
-Truth constant_named(std::string_view key, const ImfRun& run) {
-  if (key == "epsilon_q") return Truth::of(run.constants.epsilon_q);
-  if (key == "m") return Truth::of(run.constants.m);
-  return Truth::of(key == "kappa" ? run.constants.kappa : run.stopping_rate);
-}
-
 /// A state that has no mass at its time may have any row.
 Truth transitions_of(const ImfIterate& iterate) {
   const std::vector<Matrix<Real>>& steps = iterate.transitions;
@@ -108,28 +68,51 @@ Truth as_joint_laws(const Quantity& yours, const Truth& transitions) {
   return transitions.times([masses, size](std::size_t k) { return Real(masses[k / size]); });
 }
 
-/// What a quantity would be for a program that solves these answers' problem, and counts and measures in these ways.
+/// What a quantity would be for a program that solves this problem, and counts and measures in these ways. Each answer
+/// is computed when first asked for, and copies share it.
 struct BridgeReading {
-  BridgeAnswers& answers;
   const std::vector<Quantity>& all;
+  int digits;
+  Lazy<BridgeProblem> problem;
+  bool is_unlikely = false;  ///< then the first run is only as long as the first question needs
   Counting counting{};
   Divergence divergence{};
-  bool is_unlikely = false;  ///< then the first run is only as long as the first question needs
+  Lazy<BridgeResult> solution =
+      lazily([given = problem, bits = bits_for_digits(digits)] { return solve_bridge(given(), bits); });
+  std::shared_ptr<ImfRun> kept_run = std::make_shared<ImfRun>();
+
+  [[nodiscard]] BridgeReading with(const Counting& other_counting, const Divergence& other_divergence = {}) const {
+    return {all, digits, problem, is_unlikely, other_counting, other_divergence, solution, kept_run};
+  }
+
+  [[nodiscard]] const ImfRun& run_through(long half_step) const {
+    const auto iterations_for = [](long step) { return static_cast<std::size_t>(std::max(step, 0L) + 1) / 2; };
+    if (kept_run->iterates.size() > iterations_for(half_step)) return *kept_run;
+    bool keeps_couplings = false;
+    for (const Quantity& other : all) {
+      if (!is_unlikely || !kept_run->iterates.empty()) half_step = std::max(half_step, counting.half_step(other));
+      keeps_couplings |= other.k && other.nature == Nature::mass;
+    }
+    ImfRun run = solve_imf(problem(), {.iterations = iterations_for(half_step), .iterates = keeps_couplings}, digits);
+    if (!run.stopped.empty()) throw LimitError(run.stopped);
+    return *kept_run = std::move(run);
+  }
 
   std::optional<Truth> operator()(const Quantity& yours) const {
-    if (yours.key == "optimum") return yours.unit == 1 ? answers.optimum() : answers.optimum().times(Real(yours.unit));
-    if (yours.key == "transport_cost") return Truth::of(answers.solution().transport_cost);
-    if (yours.key == "regularized_cost") return Truth::of(answers.solution().regularized_cost);
-    const long half_step = counting.half_step(yours);
-    const auto iterations_for = [](long step) { return static_cast<std::size_t>(std::max(step, 0L) + 1) / 2; };
-    const std::size_t needed = iterations_for(half_step);
-    if (!answers.has_run(needed)) {
-      long last = half_step;
-      for (const Quantity& other : all) last = std::max(last, counting.half_step(other));
-      answers.start_run(is_unlikely && !answers.has_run(0) ? needed : iterations_for(last));
+    if (yours.key == "optimum") {
+      const BridgeResult& found = solution();
+      const std::size_t columns = found.coupling.columns();
+      const Truth truth{{found.coupling.rows(), columns},
+                        [&found, columns](std::size_t k) { return found(k / columns, k % columns); }};
+      return yours.unit == 1 ? truth : truth.times(Real(yours.unit));
     }
-    const ImfRun& run = answers.run();
-    if (!yours.k) return constant_named(yours.key, run);
+    if (yours.key == "transport_cost") return Truth::of(solution().transport_cost);
+    if (yours.key == "regularized_cost") return Truth::of(solution().regularized_cost);
+    const long half_step = counting.half_step(yours);
+    const ImfRun& run = run_through(half_step);
+    if (yours.key == "epsilon_q") return Truth::of(run.constants.epsilon_q);
+    if (yours.key == "m") return Truth::of(run.constants.m);
+    if (!yours.k) return Truth::of(yours.key == "kappa" ? run.constants.kappa : run.stopping_rate);
     if (half_step < 0 || (counting.stride == 1 && yours.key == "kl_half_step")) return std::nullopt;
     const bool is_markov = half_step % 2 == 1;
     // A Markov projection has the endpoint coupling of the next iterate.
@@ -144,60 +127,45 @@ struct BridgeReading {
   }
 };
 
-/// With each matrix of the reference transposed. The solvers need them positive, but not stochastic.
-BridgeProblem with_transposed_kernel(BridgeProblem problem) {
+/// Null unless the reference is given by the matrices of its steps.
+auto* steps_of(auto& problem) {
+  auto* markov = std::get_if<MarkovReference>(&problem.reference);
+  auto* steps = markov != nullptr ? std::get_if<Transitions>(&markov->steps) : nullptr;
+  return steps != nullptr ? &steps->matrices : nullptr;
+}
+
+/// The solvers need the matrices positive, but not stochastic.
+void transpose_kernel(BridgeProblem& problem) {
   if (auto* given = std::get_if<StaticKernel>(&problem.reference)) given->kernel = transposed(given->kernel);
   if (auto* gibbs = std::get_if<GibbsKernel>(&problem.reference)) gibbs->cost = transposed(gibbs->cost);
-  auto* markov = std::get_if<MarkovReference>(&problem.reference);
-  if (auto* steps = markov != nullptr ? std::get_if<Transitions>(&markov->steps) : nullptr) {
-    for (Matrix<Rational>& step : steps->matrices) step = transposed(step);
-  }
-  return problem;
+  if (auto* steps = steps_of(problem)) std::ranges::transform(*steps, steps->begin(), transposed<Rational>);
 }
 
-BridgeProblem with_reversed_steps(BridgeProblem problem) {
-  std::ranges::reverse(std::get<Transitions>(std::get<MarkovReference>(problem.reference).steps).matrices);
-  return problem;
-}
+void reverse_steps(BridgeProblem& problem) { std::ranges::reverse(*steps_of(problem)); }
 
-BridgeProblem with_swapped_marginals(BridgeProblem problem) {
+void swap_marginals(BridgeProblem& problem) {
   std::swap(problem.mu, problem.nu);
   if (problem.initial_coupling) problem.initial_coupling = transposed(*problem.initial_coupling);
-  return problem;
 }
 
-/// A reading of a changed problem, which is made only if a diagnosis gets that far.
-Convention changed_problem(std::string description, std::function<BridgeProblem()> make,
-                           const std::vector<Quantity>& all, int digits, bool keeps_couplings) {
-  const auto problem = [make = std::move(make), made = std::optional<BridgeProblem>()]() mutable -> BridgeProblem& {
-    return made ? *made : made.emplace(make());
-  };
-  const auto answers = std::make_shared<BridgeAnswers>(problem, digits, keeps_couplings);
-  return {std::move(description), [answers, &all](const Quantity& yours) {
-            return BridgeReading{.answers = *answers, .all = all, .is_unlikely = true}(yours);
-          }};
-}
-
-std::vector<Convention> bridge_conventions(const BridgeProblem& problem, BridgeAnswers& answers,
-                                           const std::vector<Quantity>& all, int digits, bool keeps_couplings) {
+std::vector<Convention> bridge_conventions(const BridgeProblem& problem, const BridgeReading& ours) {
   std::vector<Convention> conventions;
   for (const Counting& counting : kCountings) {
-    for (const Divergence& divergence : divergences(problem.mu.size(), digits)) {
+    for (const Divergence& divergence : divergences(problem.mu.size(), ours.digits)) {
       const bool both = !counting.description.empty() && !divergence.description.empty();
       conventions.push_back({fmt::format("{}{}{}", counting.description, both ? ", and " : "", divergence.description),
-                             BridgeReading{answers, all, counting, divergence}});
+                             ours.with(counting, divergence)});
     }
   }
-  conventions.push_back({"the coupling is transposed", [&](const Quantity& yours) {
-                           return BridgeReading{answers, all}(yours).value().transposed();
-                         }});
+  conventions.push_back(
+      {"the coupling is transposed", [&](const Quantity& yours) { return ours(yours).value().transposed(); }});
   conventions.push_back({"the transitions are joint laws, not conditional ones", [&](const Quantity& yours) {
-                           const Truth truth = BridgeReading{answers, all}(yours).value();
-                           return yours.key == "transitions" ? as_joint_laws(yours, truth) : truth;
+                           return yours.key == "transitions" ? as_joint_laws(yours, ours(yours).value())
+                                                             : ours(yours).value();
                          }});
   for (const bool by_rows : {true, false}) {
     const auto conditional = [&, by_rows](const Quantity& yours) {
-      const Truth truth = BridgeReading{answers, all}(yours).value();
+      const Truth truth = ours(yours).value();
       if (truth.shape.size() != 2) return truth;
       const std::size_t columns = problem.nu.size();
       const auto mass = [&problem, by_rows, columns](std::size_t k) {
@@ -212,23 +180,28 @@ std::vector<Convention> bridge_conventions(const BridgeProblem& problem, BridgeA
                            conditional});
   }
   if (problem.mu.size() != problem.nu.size()) return conventions;
-  const auto add = [&](std::string description, std::function<BridgeProblem()> make) {
-    conventions.push_back(changed_problem(std::move(description), std::move(make), all, digits, keeps_couplings));
+  // A changed problem is made only if a diagnosis gets that far.
+  const auto add = [&](std::string description, auto... changes) {
+    const auto changed = [&problem, changes...] {
+      BridgeProblem copy = problem;
+      (changes(copy), ...);
+      return copy;
+    };
+    conventions.push_back({std::move(description), BridgeReading{ours.all, ours.digits, lazily(changed), true}});
   };
-  const auto* markov = std::get_if<MarkovReference>(&problem.reference);
-  const auto* steps = markov != nullptr ? std::get_if<Transitions>(&markov->steps) : nullptr;
-  const bool is_symmetric_family = markov != nullptr && steps == nullptr;
-  if (!is_symmetric_family) add("the kernel is transposed", [&] { return with_transposed_kernel(problem); });
-  if (steps != nullptr && steps->matrices.size() > 1) {
-    add("the kernel is transposed", [&] { return with_reversed_steps(with_transposed_kernel(problem)); });
-    add("the steps are taken in reverse order", [&] { return with_reversed_steps(problem); });
+  const auto* steps = steps_of(problem);
+  const bool is_symmetric_family = std::holds_alternative<MarkovReference>(problem.reference) && steps == nullptr;
+  if (!is_symmetric_family) add("the kernel is transposed", transpose_kernel);
+  if (steps != nullptr && steps->size() > 1) {
+    add("the kernel is transposed", transpose_kernel, reverse_steps);
+    add("the steps are taken in reverse order", reverse_steps);
   }
-  add("mu and nu are swapped", [&] { return with_swapped_marginals(problem); });
+  add("mu and nu are swapped", swap_marginals);
   return conventions;
 }
 
-std::vector<Quantity> bridge_quantities(const BridgeProblem& problem, const Output& output,
-                                        const CompareOptions& options, Gradebook& book) {
+std::vector<Quantity> bridge_quantities(const BridgeProblem& problem, Gradebook& book) {
+  const Output& output = book.output;
   const Field& root = output.root();
   output.allow_keys(root,
                     {"optimum", "transport_cost", "regularized_cost", "iterates", "last_coupling", "constants",
@@ -236,10 +209,11 @@ std::vector<Quantity> bridge_quantities(const BridgeProblem& problem, const Outp
                     {"rates", "claims", "states", "adjustments", "stall"});
   const ExpectedArray table{{problem.mu.size(), problem.nu.size()}, problem.row_names, problem.column_names};
   std::vector<Quantity> quantities;
-  const auto add = [&](std::optional<Quantity> quantity, std::optional<std::size_t> k) {
-    if (quantity) quantities.emplace_back(std::move(*quantity)).k = k;
+  const auto add = [&](const Field& object, Quantity kind) {
+    const ExpectedArray expected = kind.nature == Nature::mass ? table : ExpectedArray();
+    if (auto quantity = output.read(object, std::move(kind), expected)) quantities.push_back(std::move(*quantity));
   };
-  add(output.read(root, "optimum", table, Nature::mass), std::nullopt);
+  add(root, {.key = "optimum", .nature = Nature::mass});
   if (!quantities.empty() && problem.total != 1) {
     const Rational total = quantities[0].total(0, quantities[0].entries.size());
     if (abs(total - problem.total) < std::min(problem.total / 100, abs(total - 1))) {
@@ -251,32 +225,30 @@ std::vector<Quantity> bridge_quantities(const BridgeProblem& problem, const Outp
     if (!root.find(key)) continue;
     const auto* gibbs = std::get_if<GibbsKernel>(&problem.reference);
     if (gibbs == nullptr) formats::refuse(root.find(key)->place(), "the problem's reference has no cost; leave it out");
-    add(output.read(root, key), std::nullopt);
-    quantities.back().unit = std::min(gibbs->epsilon, Rational(1));
+    add(root, {.key = key, .unit = std::min(gibbs->epsilon, Rational(1))});
   }
   if (const std::optional<Field> constants = root.find("constants")) {
     const std::initializer_list<std::string_view> keys = {"epsilon_q", "m", "kappa", "kappa_stopping"};
     output.allow_keys(*constants, keys);
-    for (const std::string_view key : keys) add(output.read(*constants, key), std::nullopt);
+    for (const std::string_view key : keys) add(*constants, {std::string(key)});
   }
   std::optional<std::size_t> last;
   for (const auto& [iterate, k] : output.stages("iterates", true)) {
     output.allow_keys(iterate, {"k", "kl", "kl_reverse", "kl_half_step", "coupling", "transitions"},
                       {"bounds", "checks"});
     for (const char* key : {"kl", "kl_reverse", "kl_half_step"})
-      add(output.read(iterate, key, {}, Nature::divergence), k);
-    add(output.read(iterate, "coupling", table, Nature::mass), k);
-    if (iterate.find("transitions")) {
-      add(output.read_matrices(iterate, "transitions", markov_reference(problem).interior_times + 1, table,
-                               Nature::mass),
-          k);
+      add(iterate, {.key = key, .k = k, .nature = Nature::divergence});
+    add(iterate, {.key = "coupling", .k = k, .nature = Nature::mass});
+    if (const std::optional<Field> list = iterate.find("transitions")) {
+      quantities.push_back(output.read_matrices(*list, {.key = "transitions", .k = k, .nature = Nature::mass},
+                                                markov_reference(problem).interior_times + 1, table));
     }
     last = std::max(k, last.value_or(0));
   }
-  const std::optional<std::size_t> stated = output.setting(options.iterations, "iterations");
+  const std::optional<std::size_t> stated = output.setting(book.options.iterations, "iterations");
   const std::size_t iterations = stated.value_or(last.value_or(kDefaultImfIterations));
   require_within(Limit::operations, static_cast<double>(std::max(iterations, last.value_or(0))), "so many iterations");
-  add(output.read(root, "last_coupling", table, Nature::mass), iterations);
+  add(root, {.key = "last_coupling", .k = iterations, .nature = Nature::mass});
   if (!stated && root.find("last_coupling")) {
     book.note(
         fmt::format("last_coupling is taken as iterate {}; {} says otherwise", iterations, setting("iterations")));
@@ -285,14 +257,15 @@ std::vector<Quantity> bridge_quantities(const BridgeProblem& problem, const Outp
 }
 
 /// λ is enclosed only as narrowly as the limits allow, so what that cannot decide is listed, and not graded.
-void grade_sharp_rate(const BridgeProblem& problem, const Output& output, Gradebook& book) {
+void grade_sharp_rate(const BridgeProblem& problem, Gradebook& book) {
+  const Output& output = book.output;
   const std::optional<Field> node = output.root().find("sharp_rate");
   if (!node) return;
   output.allow_keys(*node, {"eigenvalue", "limit_decrement"},
                     {"proved_decrement", "iterations_to_tolerance", "tolerance"});
   std::optional<ImfRun> run;
   for (const char* key : {"eigenvalue", "limit_decrement"}) {
-    std::optional<Quantity> yours = output.read(*node, key);
+    std::optional<Quantity> yours = output.read(*node, {key});
     if (!yours) continue;
     if (!run) run = solve_imf(problem, {.iterations = 1, .sharp_rate = true}, book.digits());
     if (!run->stopped.empty()) throw LimitError(run->stopped);
@@ -310,19 +283,52 @@ void grade_sharp_rate(const BridgeProblem& problem, const Output& output, Gradeb
   }
 }
 
+/// Notes the mistakes that would pass on this problem.
+void tell_symmetries(const BridgeProblem& problem, Gradebook& book) {
+  const auto is_symmetric = [](const auto& matrix) { return matrix == transposed(matrix); };
+  const auto* markov = std::get_if<MarkovReference>(&problem.reference);
+  const auto* steps = steps_of(problem);
+  const auto* given = std::get_if<StaticKernel>(&problem.reference);
+  const auto* gibbs = std::get_if<GibbsKernel>(&problem.reference);
+  if (given != nullptr   ? is_symmetric(given->kernel)
+      : gibbs != nullptr ? is_symmetric(gibbs->cost)
+                         : steps == nullptr || std::ranges::all_of(*steps, is_symmetric)) {
+    book.cannot_show("a transposed kernel, as the reference is symmetric");
+  }
+  if (markov != nullptr && markov->interior_times > 0 &&
+      (steps == nullptr || std::ranges::equal(*steps, *steps | std::views::reverse))) {
+    const bool are_equal = steps == nullptr || std::ranges::count(*steps, steps->front()) == std::ssize(*steps);
+    book.cannot_show(are_equal ? "a step taken for another, as all steps are equal"
+                               : "steps in reverse order, as they read the same both ways");
+  }
+  if (problem.mu == problem.nu) book.cannot_show("mu and nu swapped, as they are equal");
+}
+
+/// Tells from which k on an iterate would also pass for the one before it.
+void tell_neighbours(const BridgeReading& one_behind, Gradebook& book) {
+  std::map<std::size_t, bool> would_pass;
+  for (const Quantity& yours : one_behind.all) {
+    if (yours.k.value_or(0) == 0) continue;
+    bool& passes = would_pass.emplace(*yours.k, true).first->second;
+    passes = passes && agrees(yours, one_behind(yours).value(), book.standard());
+  }
+  std::optional<std::size_t> first;
+  for (const auto& [k, passes] : would_pass) first = passes ? std::optional(first.value_or(k)) : std::nullopt;
+  if (!first) return;
+  book.cannot_show(fmt::format(
+      "a miscounted or a wrong iteration from k = {} on, as the neighbouring iterate would pass too", *first));
+}
+
 }  // namespace
 
-void grade_bridge_output(const BridgeProblem& problem, const Output& output, const CompareOptions& options,
-                         Gradebook& book) {
-  const std::vector<Quantity> quantities = bridge_quantities(problem, output, options, book);
-  const bool keeps_couplings =
-      std::ranges::any_of(quantities, [](const Quantity& yours) { return yours.k && yours.nature == Nature::mass; });
-  BridgeAnswers answers([&]() -> const BridgeProblem& { return problem; }, book.digits(), keeps_couplings);
-  book.record(quantities, bridge_conventions(problem, answers, quantities, book.digits(), keeps_couplings));
-  grade_sharp_rate(problem, output, book);
+void grade_bridge_output(const BridgeProblem& problem, Gradebook& book) {
+  const std::vector<Quantity> quantities = bridge_quantities(problem, book);
+  const BridgeReading ours{quantities, book.digits(), [&]() -> const BridgeProblem& { return problem; }};
+  book.record(quantities, bridge_conventions(problem, ours));
+  grade_sharp_rate(problem, book);
   if (book.mark() != Mark::pass) return;
   tell_symmetries(problem, book);
-  tell_neighbours(quantities, {"", BridgeReading{answers, quantities, {"", 2, -2}}}, book);
+  tell_neighbours(ours.with({"", 2, -2}), book);
 }
 
 }  // namespace couplet::compare

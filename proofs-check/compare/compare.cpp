@@ -9,12 +9,6 @@ namespace {
 /// An entry that is still undecided at this multiple of the first digits lies, in all likelihood, on the boundary.
 constexpr int kMostDigitsFactor = 32;
 
-/// Enough to resolve the tolerance.
-int first_digits(const Tolerance& tolerance, int asked) {
-  if (tolerance.rtol == 0) return asked;
-  return std::max(asked, 4 - static_cast<int>(approximate_log2(Real(tolerance.rtol)) * std::log10(2.0)));
-}
-
 }  // namespace
 
 Comparison compare_output(const Problem& problem, const Json& output, const Origin& origin,
@@ -26,23 +20,24 @@ Comparison compare_output(const Problem& problem, const Json& output, const Orig
   const auto* bridge = std::get_if<BridgeProblem>(&problem);
   const auto* distance = std::get_if<DistanceProblem>(&problem);
   const compare::Output yours(output, origin, bridge != nullptr ? "optimum" : "distance");
-  const int first = first_digits(options.tolerance, digits);
+  // Enough to resolve the tolerance.
+  const Rational& rtol = options.tolerance.rtol;
+  const int first =
+      rtol == 0 ? digits : std::max(digits, 4 - static_cast<int>(approximate_log2(Real(rtol)) * std::log10(2.0)));
   for (digits = first;; digits *= 2) {
     const bool is_last = digits / kMostDigitsFactor >= first;
-    compare::Gradebook book({options.tolerance, digits, is_last});
+    compare::Gradebook book(yours, options, {options.tolerance, digits, is_last});
     if (bridge != nullptr) {
-      compare::grade_bridge_output(*bridge, yours, options, book);
+      compare::grade_bridge_output(*bridge, book);
     } else {
-      compare::grade_distance_output(*distance, yours, options, digits == first, book);
+      compare::grade_distance_output(*distance, digits == first, book);
     }
     if (book.is_empty()) {
       formats::refuse(origin.name, "there is nothing to grade; give at least one of {}",
                       bridge != nullptr ? "optimum, iterates, last_coupling and constants"
                                         : "distance, total_cost, pairs, coupling_kernel, occupancy and estimate");
     }
-    if (book.mark() == compare::Mark::undecided && !is_last) continue;
-    for (const std::string& note : yours.notes()) book.note(note);
-    return std::move(book).close(yours.ungraded());
+    if (book.mark() != compare::Mark::undecided || is_last) return std::move(book).close();
   }
 }
 

@@ -27,7 +27,7 @@ struct ForeignKernel {
 /// Calls use(numbers of `count` pairs, mass) for each element [x, y, …, mass] of a list.
 template <class Use>
 void read_list(const DistanceProblem& problem, const Output& output, const Field& field, std::size_t count, Use use) {
-  const Quantity list = output.read_any(field, "");
+  const Quantity list = output.read_any(field, {});
   const std::size_t width = 2 * count + 1;
   if (list.shape.size() != 2 || list.shape[1] != width) {
     field.expected(count == 1 ? "a list of [x, y, mass]" : "a list of [x, y, x_next, y_next, mass]");
@@ -63,7 +63,7 @@ ForeignKernel read_kernel(const DistanceProblem& problem, const Output& output) 
   } else {
     const std::size_t n = problem.x.states;
     const std::size_t m = problem.y.states;
-    const Quantity table = output.read(output.root(), "coupling_kernel", {{n, m, n, m}}).value();
+    const Quantity table = output.read(output.root(), {"coupling_kernel"}, {{n, m, n, m}}).value();
     for (std::size_t k = 0; k < table.entries.size(); ++k) add_step(k / (n * m), k % (n * m), table.entries[k]);
   }
   std::erase_if(kernel.rows, [](const auto& row) { return row.second.empty(); });
@@ -86,58 +86,6 @@ PairMasses usual_start(const DistanceProblem& problem, int digits) {
   }
   return start;
 }
-
-/// The marginals of the rows, and their negative masses, beside what they should be.
-class RowSums {
- public:
-  explicit RowSums(const DistanceProblem& problem) : problem_(problem) {}
-
-  /// `from` is the row's pair, or nothing for the start.
-  void add(std::optional<std::size_t> from, const PairMasses& masses) {
-    const std::size_t m = problem_.y.states;
-    const SparseLaw& p = from ? problem_.x.rows[*from / m] : problem_.x.start;
-    const SparseLaw& q = from ? problem_.y.rows[*from % m] : problem_.y.start;
-    if (p.empty() || q.empty()) return;
-    std::map<std::pair<char, std::size_t>, std::array<Rational, 2>> sums;  // yours and true
-    for (const auto& [x, mass] : p) sums[{'x', x}][1] = mass;
-    for (const auto& [y, mass] : q) sums[{'y', y}][1] = mass;
-    for (const auto& [pair, mass] : masses) {
-      sums[{'x', pair / m}][0] += mass;
-      sums[{'y', pair % m}][0] += mass;
-      if (mass < 0) sums[{'-', 0}][0] += mass;
-    }
-    for (auto& [key, values] : sums) {
-      yours_.entries.push_back({.value = std::move(values[0])});
-      lines_.push_back({from, key.first, key.second, std::move(values[1])});
-    }
-    yours_.shape = {lines_.size()};
-  }
-
-  [[nodiscard]] const Quantity& yours() const { return yours_; }
-
-  [[nodiscard]] Truth truth() const {
-    const auto name = [this](std::size_t k) {
-      const Line& line = lines_[k];
-      const std::size_t m = problem_.y.states;
-      return fmt::format("in coupling_kernel, the {} from {}",
-                         line.side == '-' ? "negative mass" : fmt::format("mass on {}′ = {}", line.side, line.state),
-                         line.from ? fmt::format("({}, {})", *line.from / m, *line.from % m) : "the start");
-    };
-    return {.shape = yours_.shape, .at = [this](std::size_t k) { return lines_[k].truth; }, .name = name};
-  }
-
- private:
-  struct Line {
-    std::optional<std::size_t> from;
-    char side;
-    std::size_t state;
-    Rational truth;
-  };
-
-  const DistanceProblem& problem_;
-  Quantity yours_{.key = "marginals of coupling_kernel", .nature = Quantity::Nature::mass};
-  std::vector<Line> lines_;
-};
 
 Rational cost_of_pair(const DistanceProblem& problem, std::size_t pair) {
   return cost_at(problem.cost, pair / problem.y.states, pair % problem.y.states);
@@ -178,14 +126,49 @@ struct ReachedChain {
   }
 };
 
-RowSums row_sums_of(const DistanceProblem& problem, const ForeignKernel& kernel, const ReachedChain& reached) {
-  RowSums sums(problem);
-  if (kernel.start) sums.add(std::nullopt, *kernel.start);
-  for (const auto& [pair, masses] : kernel.rows) sums.add(pair, masses);
+/// The marginals of the rows and of the start, and their negative masses, beside what they should be.
+std::pair<Quantity, Truth> row_sums_of(const DistanceProblem& problem, const ForeignKernel& kernel,
+                                       const ReachedChain& reached) {
+  struct Line {
+    std::optional<std::size_t> from;  ///< the row's pair, or nothing for the start
+    char side;
+    std::size_t state;
+    Rational truth;
+  };
+  const std::size_t m = problem.y.states;
+  const auto lines = std::make_shared<std::vector<Line>>();
+  Quantity yours{.key = "marginals of coupling_kernel", .nature = Nature::mass};
+  const auto add = [&](std::optional<std::size_t> from, const PairMasses& masses) {
+    const SparseLaw& p = from ? problem.x.rows[*from / m] : problem.x.start;
+    const SparseLaw& q = from ? problem.y.rows[*from % m] : problem.y.start;
+    if (p.empty() || q.empty()) return;
+    std::map<std::pair<char, std::size_t>, std::array<Rational, 2>> sums;  // yours and true
+    for (const auto& [x, mass] : p) sums[{'x', x}][1] = mass;
+    for (const auto& [y, mass] : q) sums[{'y', y}][1] = mass;
+    for (const auto& [pair, mass] : masses) {
+      sums[{'x', pair / m}][0] += mass;
+      sums[{'y', pair % m}][0] += mass;
+      if (mass < 0) sums[{'-', 0}][0] += mass;
+    }
+    for (auto& [key, values] : sums) {
+      yours.entries.push_back({.value = std::move(values[0])});
+      lines->push_back({from, key.first, key.second, std::move(values[1])});
+    }
+    yours.shape = {lines->size()};
+  };
+  if (kernel.start) add(std::nullopt, *kernel.start);
+  for (const auto& [pair, masses] : kernel.rows) add(pair, masses);
   for (const std::size_t pair : reached.pairs) {
-    if (!kernel.rows.contains(pair) && !is_final(problem, pair)) sums.add(pair, {});
+    if (!kernel.rows.contains(pair) && !is_final(problem, pair)) add(pair, {});
   }
-  return sums;
+  const auto name = [lines, m](std::size_t k) {
+    const Line& line = lines->at(k);
+    return fmt::format("in coupling_kernel, the {} from {}",
+                       line.side == '-' ? "negative mass" : fmt::format("mass on {}′ = {}", line.side, line.state),
+                       line.from ? fmt::format("({}, {})", *line.from / m, *line.from % m) : "the start");
+  };
+  Truth truth{yours.shape, [lines](std::size_t k) { return lines->at(k).truth; }, name};
+  return {std::move(yours), std::move(truth)};
 }
 
 void grade_cost(const DistanceProblem& problem, const ReachedChain& reached, const Real& distance, Gradebook& book) {
@@ -202,9 +185,7 @@ void grade_cost(const DistanceProblem& problem, const ReachedChain& reached, con
   // The error in the cost is moved to the other side, where enclosures stand.
   const Rational total = found.exact() != nullptr ? *found.exact() : lower_bound(*found.enclosed());
   const Real target = distance - (found - total);
-  Quantity cost = Quantity::derived("the cost of coupling_kernel", total);
-  cost.unit = cost_unit(problem);
-  book.record(cost, Truth::of(target));
+  book.record({.key = "the cost of coupling_kernel", .unit = cost_unit(problem)}, total, target);
   book.measure("excess_cost_of_coupling_kernel", total - target);
 }
 
@@ -215,7 +196,8 @@ void grade_start(const PairMasses& yours, const PairMasses& prescribed, Gradeboo
   for (const auto& [pair, mass] : prescribed) excess[pair] -= mass;
   Rational total;
   for (const auto& [pair, mass] : excess) total += abs(mass);
-  book.record_defect("the ℓ1 distance of coupling_kernel's start from the independent one", total);
+  const char* name = "the ℓ1 distance of coupling_kernel's start from the independent one";
+  book.record({.key = name, .nature = Nature::defect}, total, 0);
 }
 
 ForeignKernel with_steps_reversed(const ForeignKernel& kernel) {
@@ -237,20 +219,19 @@ ForeignKernel with_rows_scaled(ForeignKernel kernel) {
 
 }  // namespace
 
-void grade_coupling_kernel(const DistanceProblem& problem, const Output& output, const Real& distance,
-                           Gradebook& book) {
-  const ForeignKernel kernel = read_kernel(problem, output);
+void grade_coupling_kernel(const DistanceProblem& problem, const Real& distance, Gradebook& book) {
+  const ForeignKernel kernel = read_kernel(problem, book.output);
   if (!kernel.is_finite) return book.record_not_finite("coupling_kernel");
   const bool is_free = problem.start_coupling == StartCoupling::optimal;
   const PairMasses start = kernel.start && is_free ? *kernel.start : usual_start(problem, book.digits());
   if (kernel.start && !is_free) grade_start(*kernel.start, start, book);
   const ReachedChain reached(problem, kernel, start);
-  const RowSums sums = row_sums_of(problem, kernel, reached);
-  const Mark marginals = book.record(sums.yours(), sums.truth());
+  const auto [sums, true_sums] = row_sums_of(problem, kernel, reached);
+  const Mark marginals = book.record(sums, true_sums);
   if (marginals == Mark::fail) {
     const auto fits = [&](const ForeignKernel& changed) {
-      const RowSums other = row_sums_of(problem, changed, ReachedChain(problem, changed, start));
-      return agrees(other.yours(), other.truth(), book.standard());
+      const auto [yours, truth] = row_sums_of(problem, changed, ReachedChain(problem, changed, start));
+      return agrees(yours, truth, book.standard());
     };
     Rational mass;
     for (const auto& [from, masses] : kernel.rows) {
@@ -263,8 +244,7 @@ void grade_coupling_kernel(const DistanceProblem& problem, const Output& output,
     }
   }
   if (reached.pairs.empty() || std::ranges::any_of(reached.chain.rows, &SparseLaw::empty)) {
-    if (marginals != Mark::fail)
-      book.record(Quantity::derived("the mass of a row that coupling_kernel reaches", 0), Truth::of(1));
+    if (marginals != Mark::fail) book.record({"the mass of a row that coupling_kernel reaches"}, 0, 1);
     return;
   }
   grade_cost(problem, reached, distance, book);

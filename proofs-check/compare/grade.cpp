@@ -11,8 +11,6 @@
 namespace couplet::compare {
 namespace {
 
-using Nature = Quantity::Nature;
-
 constexpr int kShownDigits = 15;
 constexpr std::size_t kEntriesBetweenReports = 1 << 14;
 /// The default atol leaves the largest entry of a quantity this many digits, so that 0 never passes for it.
@@ -36,25 +34,20 @@ Rational fitted(const Rational& atol, const Quantity& yours, const Truth& truth)
   return std::min(scaled, 1 / power(Rational(10), static_cast<unsigned long>(std::max(places, 0.0))));
 }
 
-/// What one quantity's entries may be off by.
-struct Allowance {
-  Allowance(const Quantity& yours, const Truth& truth, const Standard& standard)
-      : rtol(standard.tolerance.rtol),
-        atol(standard.tolerance.atol ? *standard.tolerance.atol : fitted(Tolerance::usual_atol(), yours, truth)) {
-    if (!standard.is_single) return;
-    // 2^−24 for each of a few thousand roundings. Masses are products, and all else is made by subtraction too.
-    rtol = std::max(rtol, fraction(1, 10'000));
-    if (yours.nature != Nature::mass) atol = std::max(atol, fitted(fraction(1, 1'000'000), yours, truth));
-  }
-
-  Rational rtol;
-  Rational atol;
-};
+/// The standard, with the tolerance that this quantity gets.
+Standard standard_for(const Quantity& yours, const Truth& truth, Standard standard) {
+  auto& [rtol, atol] = standard.tolerance;
+  if (!atol) atol = fitted(Tolerance::usual_atol(), yours, truth);
+  if (!standard.is_single) return standard;
+  // 2^−24 for each of a few thousand roundings. Masses are products, and all else is made by subtraction too.
+  rtol = std::max(rtol, fraction(1, 10'000));
+  if (yours.nature != Nature::mass) atol = std::max(*atol, fitted(fraction(1, 1'000'000), yours, truth));
+  return standard;
+}
 
 /// One entry beside its true value.
 struct Entry {
-  Entry(const Quantity& quantity, const Truth& truths, std::size_t index, const Allowance& allowance,
-        const Standard& standard)
+  Entry(const Quantity& quantity, const Truth& truths, std::size_t index, const Standard& standard)
       : yours(quantity.entries[index]), truth(truths.at(index)) {
     if (!truth || yours.kind != ForeignNumber::Kind::finite) {
       mark = !truth && yours.kind == ForeignNumber::Kind::plus_infinity ? Mark::pass : Mark::fail;
@@ -62,8 +55,8 @@ struct Entry {
     }
     size = quantity.nature == Nature::defect ? Real(1) : abs(*truth);
     error = abs(Real(yours.value) - *truth);
-    const Real relative_part = size * allowance.rtol;
-    allowed = relative_part + allowance.atol;
+    const Real relative_part = size * standard.tolerance.rtol;
+    allowed = relative_part + standard.tolerance.atol.value();
     if (quantity.nature == Nature::bracket) {
       mark = Mark::pass;
       error = 0;
@@ -137,23 +130,6 @@ std::string shown(const Real& x, int digits) {
   return decimals.lo == decimals.hi ? decimals.lo : fmt::format("in [{}, {}]", decimals.lo, decimals.hi);
 }
 
-WorstEntry describe(const Entry& entry, std::size_t index, const std::string& name) {
-  return {.mark = entry.mark,
-          .log2_share = entry.log2_share(),
-          .index = index,
-          .name = name,
-          .yours = shown(entry.yours),
-          .truth = entry.truth,
-          .error = entry.error,
-          .allowed = entry.allowed,
-          .sentence = fmt::format("{} is {}{}, and the true value is {}", name, entry.fault, shown(entry.yours),
-                                  entry.truth ? shown(*entry.truth, 8) : "inf")};
-}
-
-bool is_worse(Mark mark, double log2_share, const WorstEntry& than) {
-  return mark != than.mark ? mark < than.mark : log2_share > than.log2_share;
-}
-
 Grade misshapen(const Quantity& yours, const Truth& truth) {
   const std::string found = fmt::format("{}", fmt::join(yours.shape, " by "));
   const std::string wanted = fmt::format("{}", fmt::join(truth.shape, " by "));
@@ -171,10 +147,6 @@ Grade misshapen(const Quantity& yours, const Truth& truth) {
 std::string_view name_of(Mark mark) {
   constexpr std::array kNames = {"fail", "undecided", "consistent", "pass"};
   return kNames.at(static_cast<std::size_t>(mark));
-}
-
-Truth Truth::of(std::optional<Real> value) {
-  return {.at = [value = std::move(value)](std::size_t) { return value; }};
 }
 
 Truth Truth::of_matrix(const Matrix<Real>& matrix) {
@@ -206,12 +178,9 @@ Truth Truth::times(std::function<Real(std::size_t)> factor) const {
   return scaled;
 }
 
-Truth Truth::times(const Real& factor) const {
-  return times([factor](std::size_t) { return factor; });
-}
-
 void Grade::add(const Grade& other) {
-  if (entries == 0 || is_worse(other.worst.mark, other.worst.log2_share, worst)) worst = other.worst;
+  const auto rank = [](const WorstEntry& entry) { return std::pair(entry.mark, -entry.log2_share); };
+  if (entries == 0 || rank(other.worst) < rank(worst)) worst = other.worst;
   mark = std::min(mark, other.mark);
   entries += other.entries;
   failed += other.failed;
@@ -222,14 +191,14 @@ void Grade::add(const Grade& other) {
 
 Grade grade(const Quantity& yours, const Truth& truth, const Standard& standard) {
   if (yours.shape != truth.shape) return misshapen(yours, truth);
-  const Allowance allowance(yours, truth, standard);
+  const Standard own = standard_for(yours, truth, standard);
   Grade result{yours.name()};
   for (std::size_t index = 0; index < yours.entries.size(); ++index) {
     if (index % kEntriesBetweenReports == 0) {
       report_progress("grading", static_cast<double>(index), static_cast<double>(yours.entries.size()));
     }
     if (truth.is_free && truth.is_free(index)) continue;
-    const Entry entry(yours, truth, index, allowance, standard);
+    const Entry entry(yours, truth, index, own);
     const bool has_digits = !entry.only_by_atol && !yours.is_self_check;
     result.add({"",
                 entry.mark,
@@ -240,19 +209,29 @@ Grade grade(const Quantity& yours, const Truth& truth, const Standard& standard)
                 has_digits ? std::optional(entry.correct_digits(standard.digits)) : std::nullopt,
                 {entry.mark, entry.log2_share(), index}});
   }
-  const std::size_t worst = result.worst.index;
-  result.worst = describe(Entry(yours, truth, worst, allowance, standard), worst,
-                          truth.name ? truth.name(worst) : yours.name(worst));
+  WorstEntry& worst = result.worst;
+  const Entry entry(yours, truth, worst.index, own);
+  const std::string name = truth.name ? truth.name(worst.index) : yours.name(worst.index);
+  worst = {.mark = entry.mark,
+           .log2_share = entry.log2_share(),
+           .index = worst.index,
+           .name = name,
+           .yours = shown(entry.yours),
+           .truth = entry.truth,
+           .error = entry.error,
+           .allowed = entry.allowed,
+           .sentence = fmt::format("{} is {}{}, and the true value is {}", name, entry.fault, shown(entry.yours),
+                                   entry.truth ? shown(*entry.truth, 8) : "inf")};
   return result;
 }
 
 bool agrees(const Quantity& yours, const Truth& truth, const Standard& standard, std::size_t suspect) {
   if (yours.shape != truth.shape) return false;
-  const Allowance allowance(yours, truth, standard);
+  const Standard own = standard_for(yours, truth, standard);
   for (std::size_t k = 0; k < yours.entries.size(); ++k) {
     const std::size_t index = (suspect + k) % yours.entries.size();
     if (truth.is_free && truth.is_free(index)) continue;
-    if (Entry(yours, truth, index, allowance, standard).mark == Mark::fail) return false;
+    if (Entry(yours, truth, index, own).mark == Mark::fail) return false;
   }
   return true;
 }

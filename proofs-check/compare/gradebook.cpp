@@ -1,8 +1,8 @@
-#include "proofs-check/compare/gradebook.hpp"
-
 #include <fmt/ranges.h>
 
 #include <algorithm>
+
+#include "proofs-check/compare/grade.hpp"
 
 namespace couplet::compare {
 namespace {
@@ -67,10 +67,9 @@ void Gradebook::record(const std::vector<Quantity>& quantities, const std::vecto
   if (order && fits(*order)) diagnose(order->description);
 }
 
-void Gradebook::record_defect(std::string name, const Rational& defect, bool is_self_check) {
-  Quantity yours = Quantity::derived(std::move(name), defect, Quantity::Nature::defect);
-  yours.is_self_check = is_self_check;
-  record(yours, Truth::of(0));
+void Gradebook::record(Quantity yours, Rational value, const Real& truth) {
+  yours.entries = {{.value = std::move(value)}};
+  record(yours, Truth::of(truth));
 }
 
 void Gradebook::record_not_finite(std::string_view key) {
@@ -105,10 +104,11 @@ std::string Gradebook::explain_failure() {
                      setting("rtol"), setting("atol"));
 }
 
-Comparison Gradebook::close(std::vector<std::string> not_graded) && {
+Comparison Gradebook::close() && {
+  for (const std::string& sentence : output.notes()) note(sentence);
   const Grade& total = result_.total;
   result_.digits = digits();
-  result_.not_graded = std::move(not_graded);
+  result_.not_graded = output.ungraded();
   if (total.mark == Mark::fail) {
     result_.message = fmt::format("{} of {} {} out of tolerance: {}", total.failed, total.entries,
                                   total.failed == 1 ? "entries is" : "entries are", total.worst.sentence);

@@ -1,5 +1,4 @@
 library_sources += files(
-  'blind_spots.cpp',
   'bridge_output.cpp',
   'compare.cpp',
   'coupling_kernel.cpp',

@@ -88,10 +88,6 @@ std::string describe(const Sizes& shape) {
 
 }  // namespace
 
-Quantity Quantity::derived(std::string key, Rational value, Nature nature) {
-  return {.key = std::move(key), .entries = {{.value = std::move(value)}}, .nature = nature};
-}
-
 std::string Quantity::name() const { return k ? fmt::format("{} at k = {}", key, *k) : key; }
 
 std::string Quantity::name(std::size_t entry) const {
@@ -155,17 +151,18 @@ void Output::list_as_ungraded(const Field& field) const {
   if (std::ranges::count(ungraded_, key) == 0) ungraded_.push_back(std::move(key));
 }
 
-Quantity Output::read_any(const Field& field, std::string key, const ExpectedArray& expected) const {
+Quantity Output::read_any(const Field& field, Quantity quantity, const ExpectedArray& expected) const {
   const auto read_tree = [&](const Json& tree) {
     return read_foreign_array(Field(tree, origin_, field.key()), expected);
   };
   const bool enclosed = holds_enclosure(field.node());
   formats::NumberArray array = enclosed ? read_tree(with_ends(field, false, false)) : read_tree(field.node());
   for (const std::string& text : array.notes) {
-    std::string note = fmt::format("{}: {}", key, text);
+    std::string note = fmt::format("{}: {}", quantity.key, text);
     if (std::ranges::count(notes_, note) == 0) notes_.push_back(std::move(note));
   }
-  Quantity quantity{std::move(key), std::move(array.shape), take_entries(array)};
+  quantity.shape = std::move(array.shape);
+  quantity.entries = take_entries(array);
   if (!enclosed) return quantity;
   const auto read_ends = [&](bool upper, bool exact) {
     formats::NumberArray ends = read_tree(with_ends(field, upper, exact));
@@ -190,22 +187,17 @@ Quantity Output::read_any(const Field& field, std::string key, const ExpectedArr
   return quantity;
 }
 
-std::optional<Quantity> Output::read(const Field& object, std::string_view key, const ExpectedArray& expected,
-                                     Quantity::Nature nature) const {
-  const std::optional<Field> field = object.find(key);
-  if (!field) return std::nullopt;
-  return read_field(*field, key, expected, nature);
+std::optional<Quantity> Output::read(const Field& object, Quantity quantity, const ExpectedArray& expected) const {
+  const std::optional<Field> field = object.find(quantity.key);
+  return field ? std::optional(read_field(*field, std::move(quantity), expected)) : std::nullopt;
 }
 
-std::optional<Quantity> Output::read_matrices(const Field& object, std::string_view key, std::size_t count,
-                                              const ExpectedArray& each, Quantity::Nature nature) const {
-  const Sizes shape = {count, each.shape[0], each.shape[1]};
-  const std::optional<Field> list = object.find(key);
-  if (!list || list->node().array() == nullptr) return read(object, key, {shape}, nature);
-  if (list->array().size() != count) list->expected(fmt::format("a list of {} matrices", count));
-  Quantity all{.key = std::string(key), .shape = shape, .nature = nature};
+Quantity Output::read_matrices(const Field& list, Quantity all, std::size_t count, const ExpectedArray& each) const {
+  all.shape = {count, each.shape[0], each.shape[1]};
+  if (list.node().array() == nullptr) return read_field(list, all, {all.shape});
+  if (list.array().size() != count) list.expected(fmt::format("a list of {} matrices", count));
   for (std::size_t n = 0; n < count; ++n) {
-    Quantity one = read_field(list->element(n), key, each, nature);
+    Quantity one = read_field(list.element(n), {all.key}, each);
     one.ends.resize(one.entries.size());
     std::ranges::move(one.entries, std::back_inserter(all.entries));
     std::ranges::move(one.ends, std::back_inserter(all.ends));
@@ -214,14 +206,11 @@ std::optional<Quantity> Output::read_matrices(const Field& object, std::string_v
   return all;
 }
 
-Quantity Output::read_field(const Field& field, std::string_view key, const ExpectedArray& expected,
-                            Quantity::Nature nature) const {
+Quantity Output::read_field(const Field& field, Quantity quantity, const ExpectedArray& expected) const {
   const Sizes& shape = expected.shape;
   // In a text file, a table over two pairs of states is a matrix.
-  Quantity quantity =
-      read_any(field, std::string(key),
-               shape.size() == 4 ? ExpectedArray{{shape[0] * shape[1], shape[2] * shape[3]}} : expected);
-  quantity.nature = nature;
+  quantity = read_any(field, std::move(quantity),
+                      shape.size() == 4 ? ExpectedArray{{shape[0] * shape[1], shape[2] * shape[3]}} : expected);
   const bool has_two_ends = shape.size() >= 2 && quantity.ends.empty() && quantity.shape.size() == shape.size() + 1 &&
                             quantity.shape[0] == 2 && std::ranges::equal(std::span(quantity.shape).subspan(1), shape);
   if (has_two_ends) join_double_ends(quantity);

@@ -28,16 +28,16 @@ struct Ends {
   Rational hi;
 };
 
+enum class Nature : std::uint8_t {
+  plain,
+  mass,        ///< never negative
+  divergence,  ///< may be far smaller than the terms that it is summed from
+  bracket,     ///< an interval that need only hold the truth, however wide it is
+  defect,      ///< truly 0, and measured against a mass of 1
+};
+
 /// A number or an array of them.
 struct Quantity {
-  enum class Nature : std::uint8_t {
-    plain,
-    mass,        ///< never negative
-    divergence,  ///< may be far smaller than the terms that it is summed from
-    bracket,     ///< an interval that need only hold the truth, however wide it is
-    defect,      ///< truly 0, and measured against a mass of 1
-  };
-
   std::string key;
   Sizes shape{};
   std::vector<ForeignNumber> entries{};     ///< the last index runs fastest; of an enclosure, its midpoint
@@ -46,9 +46,6 @@ struct Quantity {
   Nature nature = Nature::plain;
   Rational unit = 1;           ///< the default atol is in this unit
   bool is_self_check = false;  ///< it is held against the output itself, and so shows no correct digit
-
-  /// One finite number that was derived from the output.
-  static Quantity derived(std::string key, Rational value, Nature nature = Nature::plain);
 
   /// Such as "kl at k = 3", and "coupling[0][2] at k = 3".
   [[nodiscard]] std::string name() const;
@@ -73,7 +70,6 @@ class Output {
   Output(const Json& tree, const Origin& origin, std::string_view lone_key);
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
-  ~Output() = default;
 
   [[nodiscard]] const Field& root() const { return root_; }
 
@@ -85,21 +81,18 @@ class Output {
   /// What was skipped or dropped in the tables read so far.
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
+  // Each fills in the numbers of a quantity that has only its key, and how it is to be graded.
+
   /// The array as it is.
-  [[nodiscard]] Quantity read_any(const Field& field, std::string key, const ExpectedArray& expected = {}) const;
-
-  /// The member, if it is there. It must have the expected shape, or that shape with neighbouring axes joined.
-  /// A matrix may also have its two sizes swapped, and then keeps its own shape. An array with a further first axis
-  /// of size 2 holds the lower and the upper ends, as doubles.
-  [[nodiscard]] std::optional<Quantity> read(const Field& object, std::string_view key,
-                                             const ExpectedArray& expected = {},
-                                             Quantity::Nature nature = Quantity::Nature::plain) const;
-
-  [[nodiscard]] Quantity read_field(const Field& field, std::string_view key, const ExpectedArray& expected,
-                                    Quantity::Nature nature) const;
+  [[nodiscard]] Quantity read_any(const Field& field, Quantity quantity, const ExpectedArray& expected = {}) const;
+  /// The member with that key, if it is there. It must have the expected shape, or that shape with neighbouring axes
+  /// joined. A matrix may also have its two sizes swapped, and then keeps its own shape. An array with a further first
+  /// axis of size 2 holds the lower and the upper ends, as doubles.
+  [[nodiscard]] std::optional<Quantity> read(const Field& object, Quantity quantity,
+                                             const ExpectedArray& expected = {}) const;
   /// The member as `count` such matrices: a list of them, each of which may be a file, or one array.
-  [[nodiscard]] std::optional<Quantity> read_matrices(const Field& object, std::string_view key, std::size_t count,
-                                                      const ExpectedArray& each, Quantity::Nature nature) const;
+  [[nodiscard]] Quantity read_matrices(const Field& list, Quantity all, std::size_t count,
+                                       const ExpectedArray& each) const;
 
   /// The elements of a list of objects. One without a "k" is numbered by its place, if `counts_from_zero`.
   [[nodiscard]] std::vector<Stage> stages(std::string_view key, bool counts_from_zero) const;
@@ -108,6 +101,8 @@ class Output {
   [[nodiscard]] std::optional<std::uint64_t> setting(std::optional<std::uint64_t> option, std::string_view key) const;
 
  private:
+  [[nodiscard]] Quantity read_field(const Field& field, Quantity quantity, const ExpectedArray& expected) const;
+
   const Origin& origin_;
   Json wrapped_;
   Field root_;

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "proofs-check/compare/graders.hpp"
-#include "proofs-check/compare/somcot_state.hpp"
 #include "src/somcot/driver.hpp"
 
 namespace couplet::compare {
@@ -64,73 +63,55 @@ std::optional<SomcotOptions> replay_options(const DistanceProblem& problem, cons
 
 std::string samples_or_seed() { return fmt::format("{} or {}", setting("occupancy-samples"), setting("seed")); }
 
-/// The numbers of a run, beside their true values in the same order.
-class Replay {
- public:
-  Replay(const DistanceProblem& problem, const Output& output) : output_(output), unit_(cost_unit(problem)) {}
+SomcotState read_state(const DistanceProblem& problem, const Output& output) {
+  const std::size_t n = problem.x.states;
+  const std::size_t m = problem.y.states;
+  SomcotState tables;
+  const auto add = [&](const char* key, Nature nature, const ExpectedArray& expected) {
+    std::optional<Quantity> table = output.read(output.root(), {.key = key, .nature = nature}, expected);
+    if (!table) return;
+    if (table->shape != expected.shape) output.root().find(key)->expected("the transpose of this table");
+    tables.emplace(key, std::move(*table));
+  };
+  add("occupancy", Nature::mass, {{n, m, n, m}});
+  add("lambda_x", Nature::mass, {{n, m}, problem.x.names, problem.y.names});
+  add("lambda_y", Nature::mass, {{m, n}, problem.y.names, problem.x.names});
+  add("alpha_x", Nature::plain, {{n, n, m}});
+  add("alpha_y", Nature::plain, {{n, m, m}});
+  add("v", Nature::plain, {{n, m}, problem.x.names, problem.y.names});
+  return tables;
+}
 
-  void add(const Field& object, std::string_view key, const Real& truth, std::optional<std::size_t> k = {}) {
-    std::optional<Quantity> yours = output_.read(object, key);
-    if (!yours) return;
-    yours->k = k;
-    yours->unit = unit_;
-    add(std::move(*yours), Truth::of(truth));
+/// Calls add(object, key, truth) for each number that a checkpoint may have.
+void match_checkpoint(const Output& output, const Field& checkpoint, const SomcotCheckpoint& values, const auto& add) {
+  output.allow_keys(checkpoint, {"k", "estimate", "error", "gap", "bracket", "residuals", "rounding"}, {"checks"});
+  add(checkpoint, "estimate", values.estimate);
+  const std::optional<Field> residuals = checkpoint.find("residuals");
+  if (residuals) add(*residuals, "flow", values.flow.value());
+  if (!values.accuracy) {
+    output.allow_keys(checkpoint, {"k", "estimate", "residuals"}, {"checks", "error", "gap", "bracket", "rounding"});
+    if (residuals) output.allow_keys(*residuals, {"flow"}, {"coherence_x", "coherence_y"});
+    return;
   }
-
-  void add(Quantity yours, Truth truth) {
-    truths_[yours.name()] = std::move(truth);
-    quantities_.push_back(std::move(yours));
+  const SomcotCheckpoint::Accuracy& known = *values.accuracy;
+  add(checkpoint, "error", known.error);
+  add(checkpoint, "gap", known.gap);
+  add(checkpoint, "rounding", known.rounding);
+  if (residuals) {
+    output.allow_keys(*residuals, {"flow", "coherence_x", "coherence_y"});
+    add(*residuals, "coherence_x", known.coherence[somcot::kX]);
+    add(*residuals, "coherence_y", known.coherence[somcot::kY]);
   }
-
-  void add_checkpoint(const Field& checkpoint, const SomcotCheckpoint& values) {
-    output_.allow_keys(checkpoint, {"k", "estimate", "error", "gap", "bracket", "residuals", "rounding"}, {"checks"});
-    add(checkpoint, "estimate", values.estimate, values.k);
-    const std::optional<Field> residuals = checkpoint.find("residuals");
-    if (residuals) add(*residuals, "flow", values.flow.value(), values.k);
-    if (!values.accuracy) {
-      output_.allow_keys(checkpoint, {"k", "estimate", "residuals"}, {"checks", "error", "gap", "bracket", "rounding"});
-      if (residuals) output_.allow_keys(*residuals, {"flow"}, {"coherence_x", "coherence_y"});
-      return;
-    }
-    const SomcotCheckpoint::Accuracy& known = *values.accuracy;
-    add(checkpoint, "error", known.error, values.k);
-    add(checkpoint, "gap", known.gap, values.k);
-    add(checkpoint, "rounding", known.rounding, values.k);
-    if (residuals) {
-      output_.allow_keys(*residuals, {"flow", "coherence_x", "coherence_y"});
-      add(*residuals, "coherence_x", known.coherence[somcot::kX], values.k);
-      add(*residuals, "coherence_y", known.coherence[somcot::kY], values.k);
-    }
-    if (const std::optional<Field> bracket = checkpoint.find("bracket")) {
-      output_.allow_keys(*bracket, {"lower", "upper"});
-      add(*bracket, "lower", known.lower, values.k);
-      add(*bracket, "upper", known.upper, values.k);
-    }
+  if (const std::optional<Field> bracket = checkpoint.find("bracket")) {
+    output.allow_keys(*bracket, {"lower", "upper"});
+    add(*bracket, "lower", known.lower);
+    add(*bracket, "upper", known.upper);
   }
+}
 
-  void grade(Gradebook& book) const {
-    const auto with_signs = [this](int of_alpha, int of_v) {
-      return [this, of_alpha, of_v](const Quantity& yours) {
-        return truths_.at(yours.name()).times(yours.key.starts_with("alpha") ? of_alpha : yours.key == "v" ? of_v : 1);
-      };
-    };
-    book.record(quantities_, {{"", with_signs(1, 1)},
-                              {"α has the opposite sign", with_signs(-1, 1)},
-                              {"V has the opposite sign", with_signs(1, -1)},
-                              {"α and V have the opposite signs", with_signs(-1, -1)}});
-  }
-
- private:
-  const Output& output_;
-  Rational unit_;
-  std::vector<Quantity> quantities_;
-  std::map<std::string, Truth> truths_;
-};
-
-void grade_by_replay(const DistanceProblem& problem, const Output& output, SomcotOptions options,
-                     const SomcotState& state, Gradebook& book) {
-  const std::vector<Stage> checkpoints = output.stages("checkpoints", false);
-  options.iterates = !state.tables.empty();
+void grade_by_replay(const DistanceProblem& problem, SomcotOptions options, const SomcotState& state, Gradebook& book) {
+  const std::vector<Stage> checkpoints = book.output.stages("checkpoints", false);
+  options.iterates = !state.empty();
   options.claims = std::ranges::any_of(checkpoints, [](const Stage& stage) {
     return std::ranges::any_of(Keys{"error", "gap", "bracket", "residuals", "rounding"},
                                [&](std::string_view key) { return stage.field.find(key).has_value(); });
@@ -138,17 +119,32 @@ void grade_by_replay(const DistanceProblem& problem, const Output& output, Somco
   const somcot::Instance instance(problem, book.digits());
   const SomcotRun run = solve_somcot(instance, options);
   if (!run.stopped.empty()) throw LimitError(run.stopped);
-  Replay replay(problem, output);
+  std::vector<Quantity> quantities;
+  std::map<std::string, Truth> truths;
+  const auto add = [&, unit = cost_unit(problem)](std::optional<std::size_t> k, const Field& object, const char* key,
+                                                  const Real& truth) {
+    std::optional<Quantity> yours = book.output.read(object, {.key = key, .k = k, .unit = unit});
+    if (yours) truths[quantities.emplace_back(std::move(*yours)).name()] = Truth::of(truth);
+  };
   for (const auto& [checkpoint, k] : checkpoints) {
-    replay.add_checkpoint(checkpoint, *std::ranges::find(run.checkpoints, k, &SomcotCheckpoint::k));
+    match_checkpoint(book.output, checkpoint, *std::ranges::find(run.checkpoints, k, &SomcotCheckpoint::k),
+                     std::bind_front(add, k));
   }
-  replay.add(output.root(), "estimate", run.checkpoints.back().estimate);
-  for (const auto& [key, yours] : state.tables) {
+  add(std::nullopt, book.output.root(), "estimate", run.checkpoints.back().estimate);
+  for (const auto& [key, yours] : state) {
     const std::vector<somcot::AverageTable> tables = run.last.value().tables();
     const auto ours = std::ranges::find(tables, key, &somcot::AverageTable::key);
-    replay.add(yours, {ours->sizes, ours->at});
+    truths[quantities.emplace_back(yours).name()] = {ours->sizes, ours->at};
   }
-  replay.grade(book);
+  const auto with_signs = [&](int of_alpha, int of_v) {
+    return [&truths, of_alpha, of_v](const Quantity& yours) {
+      return truths.at(yours.name()).times(yours.key.starts_with("alpha") ? of_alpha : yours.key == "v" ? of_v : 1);
+    };
+  };
+  book.record(quantities, {{"", with_signs(1, 1)},
+                           {"α has the opposite sign", with_signs(-1, 1)},
+                           {"V has the opposite sign", with_signs(1, -1)},
+                           {"α and V have the opposite signs", with_signs(-1, -1)}});
   book.note(fmt::format(
       "graded against {} rounds on the same samples, {}", *options.iterations,
       options.certify_iterates ? "in enclosures" : "in doubles: two correct runs in doubles drift apart in the end"));
@@ -169,33 +165,27 @@ void grade_lone_estimate(Quantity estimate, const DistanceProblem& problem, cons
 void grade_checkpoints_without_samples(const Output& output, Gradebook& book) {
   for (const auto& [checkpoint, k] : output.stages("checkpoints", false)) {
     output.allow_keys(checkpoint, {"k"}, {"estimate", "error", "gap", "bracket", "residuals", "rounding", "checks"});
-    std::optional<Quantity> estimate = output.read(checkpoint, "estimate");
-    if (!estimate || estimate->is_finite()) continue;
-    estimate->k = k;
-    book.record(*estimate, Truth::of(Real(Interval::unbounded(64))));
+    const std::optional<Quantity> estimate = output.read(checkpoint, {.key = "estimate", .k = k});
+    if (estimate && !estimate->is_finite()) book.record(*estimate, Truth::of(Real(Interval::unbounded(64))));
   }
   book.note("checkpoints need only be finite without " + samples_or_seed());
 }
 
 }  // namespace
 
-void grade_somcot_output(const DistanceProblem& problem, const Output& output, const CompareOptions& options,
-                         const std::function<Real()>& distance, Gradebook& book) {
-  using Role = SomcotState::Role;
-  if (std::optional<Quantity> scale = output.read(output.root(), "cost_scale")) {
-    scale->is_self_check = true;
+void grade_somcot_output(const DistanceProblem& problem, const Lazy<Real>& distance, Gradebook& book) {
+  const Output& output = book.output;
+  if (const auto scale = output.read(output.root(), {.key = "cost_scale", .is_self_check = true}))
     book.record(*scale, Truth::of(somcot::Instance(problem).cost_scale()));
-  }
-  const SomcotState state(problem, output);
-  std::optional<Quantity> estimate = output.read(output.root(), "estimate");
-  if (estimate) estimate->unit = cost_unit(problem);
+  const SomcotState state = read_state(problem, output);
+  const auto estimate = output.read(output.root(), {.key = "estimate", .unit = cost_unit(problem)});
   const bool has_checkpoints = output.root().find("checkpoints").has_value();
-  if (state.tables.empty() && !estimate && !has_checkpoints) return;
-  const std::optional<SomcotOptions> replay = replay_options(problem, output, options);
-  const bool has_occupancy = state.tables.contains("occupancy");
+  if (state.empty() && !estimate && !has_checkpoints) return;
+  const std::optional<SomcotOptions> replay = replay_options(problem, output, book.options);
+  const bool has_occupancy = state.contains("occupancy");
   if (replay) {
-    grade_by_replay(problem, output, *replay, state, book);
-  } else if (!has_occupancy && (!state.tables.empty() || !estimate)) {
+    grade_by_replay(problem, *replay, state, book);
+  } else if (!has_occupancy && (!state.empty() || !estimate)) {
     formats::refuse(output.root().place(), "these numbers depend on the samples; give {}, or add the occupancy",
                     samples_or_seed());
   } else if (!has_occupancy) {
@@ -203,8 +193,8 @@ void grade_somcot_output(const DistanceProblem& problem, const Output& output, c
   }
   if (!replay && has_checkpoints) grade_checkpoints_without_samples(output, book);
   if (!has_occupancy) return;
-  const Role role = replay ? Role::replayed : state.tables.size() == 1 && !estimate ? Role::optimum : Role::unknown_run;
-  state.grade(problem, estimate, role, book);
+  const Role role = replay ? Role::replayed : state.size() == 1 && !estimate ? Role::optimum : Role::unknown_run;
+  grade_somcot_state(problem, state, estimate, role, book);
   if (role != Role::unknown_run) return;
   book.withhold_pass(
       "a SOMCOT state is checked only for its domain and against itself, and its error is only "

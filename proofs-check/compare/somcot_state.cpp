@@ -1,4 +1,3 @@
-#include "proofs-check/compare/somcot_state.hpp"
 
 #include <algorithm>
 
@@ -48,29 +47,24 @@ std::optional<std::vector<Rational>> as_laws(const Quantity& table, std::size_t 
     const Rational total = totals.entries.emplace_back(ForeignNumber{.value = sum(law)}).value;
     for (Rational& mass : law) mass /= total == 0 ? 1 : total;
   }
-  Quantity below = Quantity::derived("the negative mass of " + table.key, negative, Quantity::Nature::mass);
-  below.is_self_check = true;
-  book.record(below, Truth::of(0));
+  book.record({.key = "the negative mass of " + table.key, .nature = Nature::mass, .is_self_check = true}, negative, 0);
   book.record(totals, {totals.shape, [](std::size_t) { return Real(1); }});
   if (std::ranges::any_of(totals.entries, [](const ForeignNumber& total) { return total.value == 0; })) return {};
   return masses;
 }
 
-/// Grades that |table| ≤ radius.
-void grade_radius(const Quantity& table, const Rational& radius, Gradebook& book) {
-  Rational largest = radius;
-  for (const ForeignNumber& entry : table.entries) largest = std::max(largest, abs(entry.value));
-  book.record_defect(fmt::format("the share by which {} leaves its bounds", table.key), largest / radius - 1, true);
-}
-
-somcot::Dual dual_of(const std::map<std::string, Quantity>& tables, const somcot::Instance& instance, Gradebook& book) {
+somcot::Dual dual_of(const SomcotState& tables, const somcot::Instance& instance, Gradebook& book) {
   const somcot::PairGrid& shape = instance.shape();
   const std::size_t n = shape.states[kX];
   const std::size_t m = shape.states[kY];
   const auto bounded = [&](const char* key, int radius) -> std::function<Rational(std::size_t)> {
     const auto table = tables.find(key);
     if (table == tables.end()) return [](std::size_t) { return Rational(); };
-    grade_radius(table->second, radius / instance.h(), book);
+    Rational share = 1;
+    for (const ForeignNumber& entry : table->second.entries)
+      share = std::max(share, abs(entry.value) * instance.h() / radius);
+    const std::string name = fmt::format("the share by which {} leaves its bounds", key);
+    book.record({.key = name, .nature = Nature::defect, .is_self_check = true}, share - 1, 0);
     return [table](std::size_t k) { return table->second.entries[k].value; };
   };
   const auto alpha_x = bounded("alpha_x", somcot::kAlphaRadius);
@@ -84,8 +78,7 @@ somcot::Dual dual_of(const std::map<std::string, Quantity>& tables, const somcot
 }
 
 /// With negative masses dropped and laws scaled to 1; nothing if that leaves no point.
-std::optional<somcot::Point> point_of(const std::map<std::string, Quantity>& tables, const somcot::Instance& instance,
-                                      Gradebook& book) {
+std::optional<somcot::Point> point_of(const SomcotState& tables, const somcot::Instance& instance, Gradebook& book) {
   const somcot::PairGrid& shape = instance.shape();
   const auto masses = as_laws(tables.at("occupancy"), shape.pairs(), true, book);
   if (!masses) return std::nullopt;
@@ -128,37 +121,16 @@ void measure_point(const somcot::PointView& view, bool is_optimal, const Rationa
                                        {"coherence_x", residuals.coherence[kX]},
                                        {"coherence_y", residuals.coherence[kY]}}) {
     book.measure(name, residual);
-    if (is_optimal) book.record_defect(fmt::format("the {} residual of occupancy", name), residual);
+    if (is_optimal)
+      book.record({.key = fmt::format("the {} residual of occupancy", name), .nature = Nature::defect}, residual, 0);
   }
-  Quantity yours = Quantity::derived("the cost of occupancy", cost);
-  yours.unit = unit;
-  if (is_optimal) book.record(yours, Truth::of(distance));
+  if (is_optimal) book.record({.key = "the cost of occupancy", .unit = unit}, cost, distance);
 }
 
 }  // namespace
 
-SomcotState::SomcotState(const DistanceProblem& problem, const Output& output) {
-  const auto& x_names = problem.x.names;
-  const auto& y_names = problem.y.names;
-  const std::size_t n = problem.x.states;
-  const std::size_t m = problem.y.states;
-  const auto add = [&](const char* key, const ExpectedArray& expected,
-                       Quantity::Nature nature = Quantity::Nature::plain) {
-    std::optional<Quantity> table = output.read(output.root(), key, expected, nature);
-    if (!table) return;
-    if (table->shape != expected.shape) output.root().find(key)->expected("the transpose of this table");
-    tables.emplace(key, std::move(*table));
-  };
-  add("occupancy", {{n, m, n, m}}, Quantity::Nature::mass);
-  add("lambda_x", {{n, m}, x_names, y_names}, Quantity::Nature::mass);
-  add("lambda_y", {{m, n}, y_names, x_names}, Quantity::Nature::mass);
-  add("alpha_x", {{n, n, m}});
-  add("alpha_y", {{n, m, m}});
-  add("v", {{n, m}, x_names, y_names});
-}
-
-void SomcotState::grade(const DistanceProblem& problem, const std::optional<Quantity>& estimate, Role role,
-                        Gradebook& book) const {
+void grade_somcot_state(const DistanceProblem& problem, const SomcotState& tables,
+                        const std::optional<Quantity>& estimate, Role role, Gradebook& book) {
   for (const auto& [key, table] : tables) {
     if (!table.is_finite()) return book.record_not_finite(key);
   }

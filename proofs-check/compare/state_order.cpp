@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "proofs-check/compare/gradebook.hpp"
+#include "proofs-check/compare/grade.hpp"
 
 namespace couplet::compare {
 namespace {
