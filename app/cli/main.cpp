@@ -18,7 +18,7 @@
 
 #include "app/commands/command.hpp"
 #include "app/commands/interruption.hpp"
-#include "app/report/text.hpp"
+#include "app/report/report.hpp"
 #include "app/version.hpp"
 #include "src/base/arithmetic_scope.hpp"
 #include "src/base/errors.hpp"
@@ -51,7 +51,7 @@ void print(std::string_view text) {
 
 /// The system takes the memory back much faster than destructors would free a large result.
 [[noreturn]] void finish(Status status, std::string_view message = {}) {
-  if (!message.empty()) std::fputs(fmt::format("couplet: {}\n", printable(message)).c_str(), stderr);
+  if (!message.empty()) std::fputs(fmt::format("couplet: {}\n", with_escapes(message)).c_str(), stderr);
   std::exit(static_cast<int>(status));
 }
 

@@ -1,7 +1,6 @@
 #include "app/commands/bridge.hpp"
 
 #include "app/commands/command.hpp"
-#include "proofs-check/certificates/bridge.hpp"
 #include "proofs-check/certificates/certificate.hpp"
 #include "src/base/arithmetic_scope.hpp"
 #include "src/formats/matrix_nodes.hpp"

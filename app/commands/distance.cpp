@@ -1,6 +1,6 @@
-#include "proofs-check/certificates/distance.hpp"
 #include "app/commands/command.hpp"
 #include "app/commands/run.hpp"
+#include "proofs-check/certificates/certificate.hpp"
 #include "src/base/arithmetic_scope.hpp"
 #include "src/base/errors.hpp"
 #include "src/base/execution.hpp"

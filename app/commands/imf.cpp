@@ -3,7 +3,7 @@
 #include "app/commands/bridge.hpp"
 #include "app/commands/command.hpp"
 #include "app/commands/run.hpp"
-#include "proofs-check/certificates/imf.hpp"
+#include "proofs-check/certificates/certificate.hpp"
 #include "proofs-check/claims/imf/claims.hpp"
 #include "src/base/arithmetic_scope.hpp"
 #include "src/base/errors.hpp"

@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "app/commands/command.hpp"
-#include "proofs-check/vectors/rounding.hpp"
 #include "proofs-check/vectors/suite.hpp"
 #include "src/base/execution.hpp"
 #include "src/formats/files.hpp"

@@ -7,8 +7,7 @@
 #include "app/commands/interruption.hpp"
 #include "app/python/bindings.hpp"
 #include "app/python/conversion.hpp"
-#include "app/report/short_number.hpp"
-#include "app/report/text.hpp"
+#include "app/report/report.hpp"
 #include "app/version.hpp"
 #include "src/base/arithmetic_scope.hpp"
 #include "src/base/errors.hpp"
@@ -87,7 +86,7 @@ py::tuple call(const std::string& name, const py::dict& arguments) {
     outcome = {.result = {}, .status = Status::undecided, .message = error.what()};
   }
   pass_on_interruption(command);
-  return py::make_tuple(static_cast<int>(outcome.status), printable(outcome.message), to_python(outcome.result),
+  return py::make_tuple(static_cast<int>(outcome.status), with_escapes(outcome.message), to_python(outcome.result),
                         outcome.result.is_null() ? "" : to_text(outcome.result));
 }
 

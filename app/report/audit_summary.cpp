@@ -7,22 +7,80 @@
 #include <ranges>
 
 #include "app/report/charts.hpp"
-#include "app/report/summary.hpp"
+#include "app/report/report.hpp"
+#include "app/report/table.hpp"
+#include "proofs-check/claims/claim.hpp"
+#include "src/base/errors.hpp"
 
 namespace couplet::app {
 namespace {
 
-/// A row for each item, with a column for each {heading, key}. No table if there are no items.
-Table listing(std::string title, const Json::Array& items,
-              const std::vector<std::pair<std::string, std::string_view>>& columns) {
-  if (items.empty()) return {};
-  Table table{.title = std::move(title)};
-  for (const auto& column : columns) table.header.push_back(column.first);
-  for (const Json& item : items) {
-    Table::Row& row = table.rows.emplace_back();
-    for (const auto& column : columns) row.push_back(cell(item, column.second, kDigitsAtAGlance));
+constexpr std::size_t kLongestExactEntry = 12;
+constexpr int kLargestPlainDenominator = 16;
+
+/// Exactly if that is short, as 1e-100 is; else enclosed.
+std::string brief(const Rational& x) {
+  const std::string exact = constant_text(x);
+  return exact.size() <= kLongestExactEntry ? exact
+                                            : short_number(print_outward(x, kDigitsAtAGlance), kDigitsAtAGlance);
+}
+
+/// A long number near a plain fraction is written by its difference from that, as in 0.5 − 1e-100.
+std::string entry_text(const Rational& x) {
+  for (int q = 1; q <= kLargestPlainDenominator && constant_text(x).size() > kLongestExactEntry; ++q) {
+    const Rational plain = fraction(floor_of(x * q + fraction(1, 2)), q);
+    if (plain == 0 || abs(x - plain) * 10'000 > 1) continue;
+    return fmt::format("{} {} {}", brief(plain), x < plain ? "−" : "+", brief(abs(x - plain)));
   }
-  return table;
+  return brief(x);
+}
+
+/// Arrays are in parentheses, as brackets are for enclosures.
+std::string instance_text(const Json& node) {
+  std::vector<std::string> parts;
+  if (const Json::Array* elements = node.array()) {
+    for (const Json& element : *elements) parts.push_back(instance_text(element));
+    return fmt::format("({})", fmt::join(parts, ", "));
+  }
+  if (const Json::Object* members = node.members()) {
+    for (const auto& [key, member] : *members) {
+      if (key == "problem") continue;
+      parts.push_back(
+          fmt::format(fmt::runtime(member.members() != nullptr ? "{} {{{}}}" : "{} = {}"), key, instance_text(member)));
+    }
+    return fmt::format("{}", fmt::join(parts, "; "));
+  }
+  const std::optional<Rational> number = parse_rational(cell(node));
+  return number ? entry_text(*number) : cell(node);
+}
+
+/// The two sides of a check, and its slack.
+std::string sides_of(const Json& check) {
+  return fmt::format("{} against {}, a slack of {}", cell(check, "left", kDigitsAtAGlance),
+                     cell(check, "right", kDigitsAtAGlance), cell(check, "slack", kDigitsAtAGlance));
+}
+
+/// Every witness: the check that fails, and the instance.
+std::vector<Table> witness_tables(const Json& result) {
+  const Json::Array& witnesses = elements_at(result, "witnesses");
+  if (witnesses.empty()) return {};
+  const bool saved = witnesses.front().find("file") != nullptr;
+  Table checks{.title = fmt::format("Witnesses ({} in all), each with the check that fails", witnesses.size())};
+  Table instances{.title = "The witnesses' instances", .is_detail = witnesses.size() > 3};
+  for (const Json& witness : witnesses) {
+    const Json& check = witness.at("check");
+    checks.rows.push_back({cell(witness, saved ? "file" : "name"),
+                           fmt::format("{}, at {}: {}", cell(check, "check"), cell(check, "at"), sides_of(check))});
+    instances.rows.push_back({cell(witness, "name"), "refutes: " + cell(witness, "statement")});
+    instances.rows.push_back({"", instance_text(witness.at("instance"))});
+    for (const char* key : {"point", "run"}) {
+      if (const Json* more = witness.find(key))
+        instances.rows.push_back({"", fmt::format("{}: {}", key, instance_text(*more))});
+    }
+  }
+  checks.notes = {saved ? "couplet audit FILE replays one."
+                        : setting("failures") + " saves each as a file that couplet audit replays."};
+  return {checks, instances};
 }
 
 Table catalogue_entry(const std::string& id, const Json& claim) {
@@ -108,9 +166,8 @@ Table audit_facts(const Json& result) {
   if (const Json* shard = result.find("shard")) {
     facts.rows.push_back({"shard", cell(*shard, "index") + " of " + cell(*shard, "count")});
   }
-  if (const Json* selection = result.find("selection")) {
-    for (const auto& [name, value] : members_at(*selection, "constants")) facts.rows.push_back({name, cell(value)});
-  }
+  for (const auto& [name, value] : members_at(member_at(result, "selection"), "constants"))
+    facts.rows.push_back({name, cell(value)});
   return facts;
 }
 
@@ -135,7 +192,7 @@ Table errata_table(const Json& result) {
     table.rows.push_back({cell(erratum, "id"), cell(erratum, "place") + ": " + cell(erratum, "status") + outcome});
     table.rows.push_back({"", cell(erratum, "finding")});
   }
-  return table.rows.empty() ? Table{} : table;
+  return table;
 }
 
 Table convergence_table(const Json& result) {
@@ -168,10 +225,9 @@ std::vector<Table> audit_tables(const Json& result) {
   const Json::Object& claims = members_at(result, "claims");
   std::vector<Table> tables;
   if (!claims.empty() && claims.front().second.find("verdict") == nullptr) {
+    tables.push_back({.title = "The claims and their constants",
+                      .lead = "These are the statements that couplet can check. Nothing was run for this list."});
     for (const auto& [id, claim] : claims) tables.push_back(catalogue_entry(id, claim));
-    tables.insert(tables.begin(),
-                  {.title = "The claims and their constants",
-                   .lead = "These are the statements that couplet can check. Nothing was run for this list."});
     tables.push_back(errata_table(result));
     return tables;
   }
@@ -181,7 +237,7 @@ std::vector<Table> audit_tables(const Json& result) {
   if (result.find("problems") != nullptr) tables.push_back(tightest_checks_table(result));
   for (const Json& problem : elements_at(result, "problems")) {
     tables.push_back(rates_table(problem));
-    if (!tables.back().title.empty()) tables.back().title += ", on " + cell(problem, "name");
+    tables.back().title += ", on " + cell(problem, "name");
   }
   return tables;
 }

@@ -7,7 +7,6 @@
 #include <ranges>
 
 #include "app/report/charts.hpp"
-#include "app/report/markup.hpp"
 
 namespace couplet::app {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <ranges>
 
-#include "app/report/markup.hpp"
+#include "app/report/charts.hpp"
 #include "app/report/report.hpp"
-#include "app/report/summary.hpp"
+#include "app/report/table.hpp"
 #include "app/version.hpp"
 
 namespace couplet::app {

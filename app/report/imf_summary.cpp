@@ -1,7 +1,8 @@
+// The tables of imf and of bridge.
 #include <fmt/format.h>
 
 #include "app/report/charts.hpp"
-#include "app/report/summary.hpp"
+#include "app/report/table.hpp"
 
 namespace couplet::app {
 namespace {
@@ -9,14 +10,17 @@ namespace {
 constexpr std::size_t kMostIterates = 12;
 constexpr std::size_t kMostStatesBesideAnAudit = 6;
 
-Table imf_iterates_table(const Json::Array& iterates) {
-  Table table{.title = "Divergence from the optimum p*",
-              .header = {"k", "KL(p_k‖p*)", "KL(p_{k+1/2}‖p*)", "KL(p*‖p_k)"}};
-  add_rows(table, iterates.size(), kMostIterates, [&](std::size_t k) -> Table::Row {
-    const Json& iterate = iterates[k];
-    return {cell(iterate, "k"), cell(iterate, "kl"), cell(iterate, "kl_half_step"), cell(iterate, "kl_reverse")};
-  });
-  return table;
+/// π*, and the last iterate's coupling if there is one, on one key.
+std::string coupling_maps(const Json& result) {
+  const auto map = [&](std::string title, std::string_view key) {
+    return matrix_map(std::move(title), elements_at(result, key), {"the first state", 0, state_names(result, "rows")},
+                      {"the last state", 0, state_names(result, "columns")});
+  };
+  return draw({map("The optimal coupling π*", "optimum"), map("The last iterate's coupling", "last_coupling")}, "mass");
+}
+
+Table coupling_table(std::string title, const Json& result, std::string_view key) {
+  return matrix_table(std::move(title), result.at(key), state_names(result, "rows"), state_names(result, "columns"));
 }
 
 std::string divergence_chart(const Json& result) {
@@ -41,13 +45,12 @@ std::string divergence_chart(const Json& result) {
 
 std::string imf_answer(const Json& result) {
   const Json::Array& iterates = elements_at(result, "iterates");
-  if (iterates.empty()) return {};
   std::string outlook;
   if (const Json* stall = result.find("stall")) {
     outlook = fmt::format("From iteration {} the run {} short of the optimum: {}. ", cell(*stall, "k"),
                           *stall->at("proved").boolean() ? "stalls" : "seems to stall", cell(*stall, "reason"));
   }
-  if (const Json* rate = result.find("sharp_rate"); rate != nullptr && rate->find("proved_decrement") != nullptr) {
+  if (const Json* rate = result.find("sharp_rate")) {
     outlook += fmt::format("Every iteration, the later ones too, is proved to remove a share of at least {}. ",
                            cell(*rate, "proved_decrement", kDigitsAtAGlance));
   }
@@ -57,13 +60,12 @@ std::string imf_answer(const Json& result) {
 }
 
 Table sharp_rate_table(const Json& result) {
-  const Json* rate = result.find("sharp_rate");
-  if (rate == nullptr) return {};
+  const Json& rate = member_at(result, "sharp_rate");
   Table table{.title = "The sharp rate"};
-  add_fact(table, "λ, the largest eigenvalue of the linearised iteration", *rate, "eigenvalue", kDigitsInATable);
-  add_fact(table, "1 − λ², the least share removed in the limit", *rate, "limit_decrement", kDigitsInATable);
-  add_fact(table, "proved for every iteration of this run", *rate, "proved_decrement", kDigitsInATable);
-  add_fact(table, fmt::format("iterations proved to reach {}", cell(*rate, "tolerance", kDigitsAtAGlance)), *rate,
+  add_fact(table, "λ, the largest eigenvalue of the linearised iteration", rate, "eigenvalue", kDigitsInATable);
+  add_fact(table, "1 − λ², the least share removed in the limit", rate, "limit_decrement", kDigitsInATable);
+  add_fact(table, "proved for every iteration of this run", rate, "proved_decrement", kDigitsInATable);
+  add_fact(table, fmt::format("iterations proved to reach {}", cell(rate, "tolerance", kDigitsAtAGlance)), rate,
            "iterations_to_tolerance");
   return table;
 }
@@ -71,42 +73,53 @@ Table sharp_rate_table(const Json& result) {
 }  // namespace
 
 Table rates_table(const Json& result) {
-  Table table{.title = "The share of KL that an iteration removes",
-              .header = {"rate", "guaranteed by", "value", "iterations per digit"}};
-  for (const Json& rate : elements_at(result, "rates")) {
-    table.rows.push_back({cell(rate, "name"), cell(rate, "claim"), cell(rate, "rate", kDigitsAtAGlance),
-                          cell(rate, "iterations_per_digit", kDigitsAtAGlance)});
-  }
-  return table;
+  return listing("The share of KL that an iteration removes", elements_at(result, "rates"),
+                 {{"rate", "name"},
+                  {"guaranteed by", "claim"},
+                  {"value", "rate"},
+                  {"iterations per digit", "iterations_per_digit"}});
 }
 
 std::vector<Table> imf_tables(const Json& result) {
   Table facts{.title = "Iterative Markovian Fitting", .lead = imf_answer(result)};
   const Json::Array& iterates = elements_at(result, "iterates");
-  if (!iterates.empty()) {
-    add_fact(facts, "iterations K", iterates.back(), "k");
-    add_fact(facts, "KL(p_K‖p*)", iterates.back(), "kl");
-  }
-  if (const Json* constants = result.find("constants")) {
-    add_fact(facts, "ε_q, the least probability of a bridge's path", *constants, "epsilon_q", kDigitsInATable);
-    add_fact(facts, "m, Lemma 2's floor", *constants, "m", kDigitsInATable);
-  }
+  add_fact(facts, "iterations K", iterates.back(), "k");
+  add_fact(facts, "KL(p_K‖p*)", iterates.back(), "kl");
+  const Json& constants = result.at("constants");
+  add_fact(facts, "ε_q, the least probability of a bridge's path", constants, "epsilon_q", kDigitsInATable);
+  add_fact(facts, "m, Lemma 2's floor", constants, "m", kDigitsInATable);
   Table rates = rates_table(result);
   rates.figures = [&] { return divergence_chart(result); };
   const auto small_matrix = [&](std::string title, std::string_view key) {
-    const Json::Array& matrix = elements_at(result, key);
-    if (matrix.size() > kMostStatesBesideAnAudit) return Table{};
-    return matrix_table(std::move(title), result.find(key), {result, "rows"}, {result, "columns"});
+    return elements_at(result, key).size() > kMostStatesBesideAnAudit ? Table{}
+                                                                      : coupling_table(std::move(title), result, key);
   };
   return {facts,
           rates,
           sharp_rate_table(result),
           verdict_table(result),
           tightest_checks_table(result),
-          imf_iterates_table(iterates),
+          listing("Divergence from the optimum p*", iterates,
+                  {{"k", "k"},
+                   {"KL(p_k‖p*)", "kl", kDigitsInATable},
+                   {"KL(p_{k+1/2}‖p*)", "kl_half_step", kDigitsInATable},
+                   {"KL(p*‖p_k)", "kl_reverse", kDigitsInATable}},
+                  kMostIterates),
           {.title = "The couplings of the two ends", .figures = [&] { return coupling_maps(result); }},
           small_matrix("The last iterate's coupling", "last_coupling"),
           small_matrix("The optimal coupling π*", "optimum")};
+}
+
+std::vector<Table> bridge_tables(const Json& result) {
+  Table facts{.title = "Schrödinger bridge",
+              .lead = "Below is π*, the coupling of μ and ν that is nearest to the reference in KL divergence."};
+  if (result.find("transport_cost") != nullptr) {
+    facts.lead += fmt::format(" Its transport cost is {}.", cell(result, "transport_cost", kDigitsAtAGlance));
+    facts.rows = {{"transport cost ⟨π*, C⟩", cell(result, "transport_cost")},
+                  {"regularized cost ⟨π*, C⟩ + ε KL(π*‖μ ⊗ ν)", cell(result, "regularized_cost")}};
+  }
+  facts.figures = [&] { return coupling_maps(result); };
+  return {facts, coupling_table("The optimal coupling π*", result, "optimum")};
 }
 
 }  // namespace couplet::app

@@ -8,8 +8,7 @@
 #include <ranges>
 
 #include "app/report/report.hpp"
-#include "app/report/summary.hpp"
-#include "app/report/text.hpp"
+#include "app/report/table.hpp"
 #include "app/version.hpp"
 
 namespace couplet::app {
@@ -72,7 +71,7 @@ std::string typeset(char32_t c) {
 }
 
 std::string typeset(std::string_view text, std::size_t longest_whole_word = kLongestWholeWord) {
-  const std::string shown = printable(text);
+  const std::string shown = with_escapes(text);
   const std::u32string characters =
       boost::nowide::utf::convert_string<char32_t>(shown.data(), shown.data() + shown.size());
   std::vector<std::string> words;

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "app/report/charts.hpp"
-#include "app/report/markup.hpp"
 
 namespace couplet::app {
 namespace {

@@ -1,12 +1,11 @@
-#include "app/report/markup.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "app/report/text.hpp"
+#include "app/report/charts.hpp"
+#include "app/report/report.hpp"
 
 namespace couplet::app {
 namespace {
@@ -22,7 +21,7 @@ std::string power_of_ten(double exponent) {
 
 std::string escaped(std::string_view text) {
   std::string safe;
-  for (const char c : printable(text)) {
+  for (const char c : with_escapes(text)) {
     if (std::string_view("&<>\"'").find(c) == std::string_view::npos) {
       safe += c;
     } else {

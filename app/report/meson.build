@@ -1,8 +1,6 @@
 library_sources += files(
   'audit_summary.cpp',
-  'bridge_summary.cpp',
-  'compare_summary.cpp',
-  'distance_summary.cpp',
+  'chains_summary.cpp',
   'heat_map.cpp',
   'html.cpp',
   'imf_summary.cpp',
@@ -10,9 +8,7 @@ library_sources += files(
   'line_chart.cpp',
   'markup.cpp',
   'short_number.cpp',
-  'somcot_summary.cpp',
   'summary.cpp',
   'table.cpp',
   'text.cpp',
-  'witness_summary.cpp',
 )

@@ -1,10 +1,10 @@
-#include "app/report/short_number.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+
+#include "app/report/report.hpp"
 
 namespace couplet::app {
 namespace {

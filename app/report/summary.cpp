@@ -1,21 +1,23 @@
-#include "app/report/summary.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 
-#include "app/report/short_number.hpp"
+#include "app/report/report.hpp"
+#include "app/report/table.hpp"
 
 namespace couplet::app {
 namespace {
 
+/// Says how to read a short number.
+constexpr std::string_view kShortNumberLegend =
+    "Every number is exact or enclosed: 1.23[4,5]e-6 lies between 1.234e-6 and 1.235e-6, and [a, b] between a and b.";
+constexpr std::size_t kMostQuantities = 40;
 constexpr std::size_t kMostAdjustments = 6;
 
 Table adjustments_table(const Json& result) {
   const Json::Array& adjustments = elements_at(result, "adjustments");
-  if (adjustments.empty()) return {};
   Table table{.title = "Adjustments to the input"};
   add_rows(table, adjustments.size(), kMostAdjustments,
            [&](std::size_t i) { return Table::Row{cell(adjustments[i])}; });
@@ -58,6 +60,43 @@ Table statements_table(const Json& result) {
     table.rows.push_back({id, cell(claim, "statement"), cell(claim, "source")});
   }
   return table;
+}
+
+std::vector<Table> compare_tables(const Json& result) {
+  Table table{.title = fmt::format("Your output against the certified values (rtol {}, atol {})", cell(result, "rtol"),
+                                   cell(result, "atol"))};
+  add_fact(table, "verdict", result, "verdict");
+  add_fact(table, "entries graded", result, "entries");
+  add_fact(table, "out of tolerance", result, "failed");
+  add_fact(table, "passed only by atol", result, "passed_by_atol");
+  add_fact(table, "correct digits", result, "correct_digits");
+  add_fact(table, "first iterate to depart", result, "first_departure");
+  add_fact(table, "diagnosis", result, "diagnosis");
+  const Json& worst = result.at("worst");
+  add_fact(table, "worst entry", worst, "at");
+  add_fact(table, "  yours", worst, "yours");
+  table.rows.push_back({"  true", cell(worst, "true", 2 * kDigitsInATable)});
+  for (const Json& note : elements_at(result, "notes")) table.notes.push_back(cell(note));
+  const Json::Array& items = elements_at(result, "quantities");
+  const std::vector<Column> columns = {{"quantity", "name"},          {"verdict", "verdict"},
+                                       {"entries", "entries"},        {"failed", "failed"},
+                                       {"by atol", "passed_by_atol"}, {"digits", "correct_digits"}};
+  const Table quantities = items.size() < 2 ? Table{} : listing("Quantities", items, columns, kMostQuantities);
+  Table measurements{.title = "Measurements"};
+  for (const auto& [key, value] : members_at(result, "measurements")) measurements.rows.push_back({key, cell(value)});
+  return {table, quantities, measurements, verdict_table(result), tightest_checks_table(result)};
+}
+
+std::vector<Table> generate_tables(const Json& result) {
+  return {
+      listing("Problems that can be generated", elements_at(result, "problems"), {{"", "name"}, {"", "description"}})};
+}
+
+std::vector<Table> vectors_tables(const Json& result) {
+  Table table = listing("Vectors written to " + cell(result, "directory"), elements_at(result, "files"),
+                        {{"file", "name"}, {"cases", "cases"}, {"certificates", "certificates"}});
+  table.notes = {"index.json lists the files and explains the flags."};
+  return {table};
 }
 
 }  // namespace
@@ -119,7 +158,7 @@ Table tightest_checks_table(const Json& result) {
     table.rows.push_back({id, applies ? cell(*worst, "check") + ", at " + cell(*worst, "at")
                                       : "not checked, as it applies only if " + cell(*worst, "note")});
   }
-  return table.rows.empty() ? Table{} : table;
+  return table;
 }
 
 std::vector<Table> summarize(const Json& result) {

@@ -7,8 +7,7 @@
 #include <limits>
 #include <ranges>
 
-#include "app/report/short_number.hpp"
-#include "app/report/text.hpp"
+#include "app/report/report.hpp"
 #include "src/formats/matrix_nodes.hpp"
 
 namespace couplet::app {
@@ -48,30 +47,32 @@ std::string cell(const Json& node, std::size_t digits) {
 }
 
 std::string cell(const Json& object, std::string_view key, std::size_t digits) {
+  return cell(member_at(object, key), digits);
+}
+
+const Json& member_at(const Json& object, std::string_view key) {
+  static const Json none;
   const Json* member = object.find(key);
-  return member != nullptr ? cell(*member, digits) : "";
+  return member != nullptr ? *member : none;
 }
 
 const Json::Array& elements_at(const Json& object, std::string_view key) {
   static const Json::Array none;
-  const Json* member = object.find(key);
-  return member != nullptr && member->array() != nullptr ? *member->array() : none;
+  const Json::Array* elements = member_at(object, key).array();
+  return elements != nullptr ? *elements : none;
 }
 
 const Json::Object& members_at(const Json& object, std::string_view key) {
   static const Json::Object none;
-  const Json* member = object.find(key);
-  return member != nullptr && member->members() != nullptr ? *member->members() : none;
+  const Json::Object* members = member_at(object, key).members();
+  return members != nullptr ? *members : none;
 }
 
 void add_fact(Table& table, std::string label, const Json& object, std::string_view key, std::size_t digits) {
   const Json* member = object.find(key);
   if (member == nullptr) return;
   const Enclosure* x = member->enclosure();
-  if (x == nullptr) {
-    table.rows.push_back({std::move(label), cell(*member, digits)});
-    return;
-  }
+  if (x == nullptr) return table.rows.push_back({std::move(label), cell(*member, digits)});
   std::string value = short_number({x->lo, x->hi, {}}, std::min(digits, std::max(x->lo.size(), x->hi.size())));
   const bool worth_showing = x->exact.size() <= std::min(digits * 3, kLongestFraction) && x->exact != value;
   if (!x->exact.empty() && worth_showing) value += " = " + x->exact;
@@ -83,34 +84,42 @@ double plotted(const Json* node) {
   return x != nullptr ? plotted_log10(x->hi) : std::numeric_limits<double>::quiet_NaN();
 }
 
-StateNames::StateNames(const Json& result, std::string_view side) {
-  if (const Json* states = result.find("states")) names_ = &elements_at(*states, side);
+StateNames state_names(const Json& result, std::string_view side) {
+  return [&names = elements_at(member_at(result, "states"), side)](std::size_t state) {
+    return state < names.size() ? cell(names[state]) : std::to_string(state);
+  };
 }
-
-std::string StateNames::operator()(std::size_t state) const {
-  return names_ != nullptr && state < names_->size() ? cell((*names_)[state]) : std::to_string(state);
-}
-
-std::string StateNames::operator()(const Json& state) const { return (*this)(std::stoul(cell(state))); }
 
 void add_rows(Table& table, std::size_t count, std::size_t most, const std::function<Table::Row(std::size_t)>& row) {
   append_abridged(table.rows, count, most, row, Table::Row{kGap});
 }
 
-Table matrix_table(std::string title, const Json* matrix, const StateNames& rows, const StateNames& columns) {
-  if (matrix == nullptr) return {};
-  if (const std::string* file = matrix->string())
+Table listing(std::string title, const Json::Array& items, const std::vector<Column>& columns, std::size_t most) {
+  Table table{.title = std::move(title)};
+  for (const Column& column : columns) {
+    if (!column.heading.empty()) table.header.push_back(column.heading);
+  }
+  add_rows(table, items.size(), most, [&](std::size_t i) {
+    Table::Row row;
+    for (const Column& column : columns) row.push_back(cell(items[i], column.key, column.digits));
+    return row;
+  });
+  return table;
+}
+
+Table matrix_table(std::string title, const Json& matrix, const StateNames& rows, const StateNames& columns) {
+  if (const std::string* file = matrix.string())
     return {.title = std::move(title), .lead = fmt::format("It is in {}.", *file)};
-  const std::shared_ptr<const Json::Grid> grid = matrix->grid();
-  const std::size_t height = grid ? grid->rows() : matrix->array()->size();
+  const std::shared_ptr<const Json::Grid> grid = matrix.grid();
+  const std::size_t height = grid ? grid->rows() : matrix.array()->size();
   if (height == 0) return {};
-  const std::size_t width = grid ? grid->columns() : matrix->at(0).array()->size();
+  const std::size_t width = grid ? grid->columns() : matrix.at(0).array()->size();
   const std::size_t digits = kMatrixWidth / std::clamp<std::size_t>(width, 1, kMostMatrixColumns) - kWidthBesideDigits;
   Table table{.title = fmt::format("{}, {} by {}", title, height, width), .header = {""}};
   append_abridged(table.header, width, kMostMatrixColumns, columns, std::string(kGap));
   add_rows(table, height, kMostMatrixRows, [&](std::size_t i) {
     Table::Row row{rows(i)};
-    const auto entry = [&](std::size_t j) { return cell(grid ? grid->cell(i, j) : matrix->at(i).at(j), digits); };
+    const auto entry = [&](std::size_t j) { return cell(grid ? grid->cell(i, j) : matrix.at(i).at(j), digits); };
     append_abridged(row, width, kMostMatrixColumns, entry, std::string(kGap));
     return row;
   });
@@ -128,7 +137,7 @@ std::vector<ColumnWidth> column_widths(const Table& table) {
   const auto measure = [&](const Table::Row& row) {
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t j = 0; j < row.size(); ++j) {
-      const std::string text = printable(row[j]);
+      const std::string text = with_escapes(row[j]);
       widths[j].whole = std::max(widths[j].whole, width_of(text));
       for (const auto word : std::views::split(text, ' ')) {
         widths[j].word = std::max(widths[j].word, width_of({word.begin(), word.end()}));

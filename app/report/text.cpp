@@ -1,12 +1,11 @@
-#include "app/report/text.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/nowide/utf/utf.hpp>
 #include <utility>
 
-#include "app/report/summary.hpp"
+#include "app/report/report.hpp"
+#include "app/report/table.hpp"
 
 namespace couplet::app {
 namespace {
@@ -37,24 +36,24 @@ void write_wrapped(std::string& out, std::string line, std::string_view text) {
 void write_row(std::string& out, const Table::Row& row, const std::vector<ColumnWidth>& widths) {
   std::string line;
   for (std::size_t j = 0; j + 1 < row.size(); ++j) {
-    const std::string text = printable(row[j]);
+    const std::string text = with_escapes(row[j]);
     line.append("  ").append(text).append(widths[j].whole - width_of(text), ' ');
   }
-  write_wrapped(out, line + "  ", printable(row.back()));
+  write_wrapped(out, line + "  ", with_escapes(row.back()));
 }
 
 void write_table(std::string& out, const Table& table) {
-  out.append(printable(table.title)).append("\n");
-  if (!table.lead.empty()) write_wrapped(out, "  ", printable(table.lead));
+  out.append(with_escapes(table.title)).append("\n");
+  if (!table.lead.empty()) write_wrapped(out, "  ", with_escapes(table.lead));
   const std::vector<ColumnWidth> widths = column_widths(table);
   if (!table.header.empty()) write_row(out, table.header, widths);
   for (const Table::Row& row : table.rows) write_row(out, row, widths);
-  for (const std::string& note : table.notes) write_wrapped(out, "  ", printable(note));
+  for (const std::string& note : table.notes) write_wrapped(out, "  ", with_escapes(note));
 }
 
 }  // namespace
 
-std::string printable(std::string_view text) {
+std::string with_escapes(std::string_view text) {
   namespace utf = boost::nowide::utf;
   std::string shown;
   for (const char* next = text.begin(); next != text.end();) {

@@ -1,4 +1,3 @@
-#include "proofs-check/certificates/bridge.hpp"
 
 #include <algorithm>
 
@@ -15,7 +14,7 @@ namespace {
 constexpr Bits kGuardBits = 64;
 
 Json fraction_list(const std::vector<Rational>& numbers) {
-  return json_array(numbers.size(), [&](std::size_t s) { return to_string(numbers[s]); });
+  return json_list(numbers, [](const Rational& x) { return to_string(x); });
 }
 
 Json independent_hints(Bits precision) {
@@ -45,9 +44,7 @@ Json cut_hints(const OptimumWitness& witness, Bits precision, Json scaling, cons
   hints.set("levels", json_list(witness.levels));
   hints.set("scaling", std::move(scaling));
   if (!shifts.empty()) hints.set("shifts", fraction_list(shifts));
-  hints.set("tree", json_array(witness.tree.size(), [&](std::size_t k) {
-              return Json::Array{witness.tree[k].child, witness.tree[k].parent};
-            }));
+  hints.set("tree", json_list(witness.tree, [](const auto& edge) { return Json::Array{edge.child, edge.parent}; }));
   return hints;
 }
 

@@ -1,4 +1,3 @@
-#include "proofs-check/certificates/distance.hpp"
 
 #include "proofs-check/certificates/certificate.hpp"
 #include "src/base/limits.hpp"
@@ -7,12 +6,9 @@
 namespace couplet {
 namespace {
 
+/// The significant digits of a confidence interval's ends, less the two that outward printing adds.
+constexpr int kConfidenceDigits = 4;
 constexpr double kBytesPerHint = 120;
-
-template <class Whole>
-Json whole_numbers(const std::vector<Whole>& numbers) {
-  return json_list(numbers);
-}
 
 /// The elements, and then one that is too large to copy.
 Json ending_in(Json::Array elements, Json last) {
@@ -28,21 +24,20 @@ Json step_json(const std::optional<ConfidenceProof::Step>& step) {
     numbers.insert(numbers.end(), a.seen.begin(), a.seen.end());
     parts.emplace_back(std::move(numbers));
   }
-  return ending_in(std::move(parts), whole_numbers(step->cells));
+  return ending_in(std::move(parts), json_list(step->cells));
 }
 
 Json end_json(const ConfidenceProof::End& end) {
   Json node = Json::object({{"start", step_json(end.start)}});
-  node.set("pairs", json_array(end.pairs.size(), [&](std::size_t k) {
-             const auto& [pair, value, step] = end.pairs[k];
-             return ending_in({pair.x, pair.y, value}, step_json(step));
+  node.set("pairs", json_list(end.pairs, [](const auto& entry) {
+             return ending_in({entry.pair.x, entry.pair.y, entry.value}, step_json(entry.step));
            }));
   return node;
 }
 
 Json confidence_hints(const ConfidenceProof& proof) {
   const auto texts = [](const std::vector<Rational>& radii) {
-    return json_array(radii.size(), [&](std::size_t state) { return to_string(radii[state]); });
+    return json_list(radii, [](const Rational& radius) { return to_string(radius); });
   };
   Json hints = Json::object({{"radii", Json::object({{"x", texts(proof.radii[0])}, {"y", texts(proof.radii[1])}})},
                              {"unit", to_string(proof.unit)}});
@@ -56,19 +51,18 @@ Json bellman_hints(const BellmanBounds& bounds) {
   for (const BellmanBounds::Pair& bound : bounds.pairs)
     numbers += 6 + static_cast<double>(bound.cells.size()) + static_cast<double>(bit_length(bound.upper)) / 40;
   require_within(Limit::memory_bytes, numbers * kBytesPerHint * (bounds.progress.empty() ? 1 : 2), "the certificate");
-  Json hints = Json::object({{"denominator", bounds.denominator.str()}, {"start", whole_numbers(bounds.start)}});
-  hints.set("pairs", json_array(bounds.pairs.size(), [&](std::size_t k) {
-              const auto& [pair, lower, upper, cells] = bounds.pairs[k];
-              return ending_in({pair.x, pair.y, lower.str(), upper.str()}, whole_numbers(cells));
+  Json hints = Json::object({{"denominator", bounds.denominator.str()}, {"start", json_list(bounds.start)}});
+  hints.set("pairs", json_list(bounds.pairs, [](const BellmanBounds::Pair& bound) {
+              return ending_in({bound.pair.x, bound.pair.y, bound.lower.str(), bound.upper.str()},
+                               json_list(bound.cells));
             }));
-  if (!bounds.progress.empty()) {
-    hints.set("progress", json_array(bounds.progress.size(), [&](std::size_t k) {
-                return Json::Array{bounds.progress[k].lower.str(), whole_numbers(bounds.progress[k].cells)};
-              }));
-  }
+  const auto progress = [](const BellmanBounds::Pair& bound) {
+    return Json::Array{bound.lower.str(), json_list(bound.cells)};
+  };
+  if (!bounds.progress.empty()) hints.set("progress", json_list(bounds.progress, progress));
   Json classes;
-  if (!bounds.x_representatives.empty()) classes.set("x", whole_numbers(bounds.x_representatives));
-  if (!bounds.y_representatives.empty()) classes.set("y", whole_numbers(bounds.y_representatives));
+  if (!bounds.x_representatives.empty()) classes.set("x", json_list(bounds.x_representatives));
+  if (!bounds.y_representatives.empty()) classes.set("y", json_list(bounds.y_representatives));
   if (!classes.is_null()) hints.set("classes", std::move(classes));
   return hints;
 }
@@ -79,8 +73,7 @@ Enclosure print_confidence(const ConfidenceInterval& interval) {
   return {print_outward(interval.lo, kConfidenceDigits).lo, print_outward(interval.hi, kConfidenceDigits).hi, ""};
 }
 
-Json distance_certificate(const DistanceProblem& problem, const DistanceSolution& solution,
-                          const std::function<Json(const Real&)>& print,
+Json distance_certificate(const DistanceProblem& problem, const DistanceSolution& solution, const Printer& print,
                           const std::optional<ConfidenceInterval>& interval) {
   Json claims;
   Json hints = bellman_hints(solution.bounds.value());
@@ -92,11 +85,7 @@ Json distance_certificate(const DistanceProblem& problem, const DistanceSolution
   }
   claims.set("distance", print(solution.distance));
   if (problem.metric == Metric::discounted_sum) claims.set("total_cost", print(solution.total_cost));
-  if (const Matrix<Real>& pairs = solution.pairs; pairs.rows() > 0) {
-    claims.set("pairs", json_array(pairs.rows(), [&](std::size_t x) {
-                 return json_array(pairs.columns(), [&](std::size_t y) { return print(pairs(x, y)); });
-               }));
-  }
+  if (solution.pairs.rows() > 0) claims.set("pairs", json_rows(solution.pairs, print));
   const bool has_counts = !problem.x.visits.empty() || !problem.y.visits.empty();
   const bool is_plain =
       !interval && !has_counts && problem.metric == Metric::discounted_sum && hints.find("classes") == nullptr;

@@ -1,9 +1,7 @@
-#include "proofs-check/certificates/imf.hpp"
 
 #include <algorithm>
 #include <bit>
 
-#include "proofs-check/certificates/bridge.hpp"
 #include "proofs-check/certificates/certificate.hpp"
 #include "src/bridge/reference.hpp"
 #include "src/formats/problem_writer.hpp"
@@ -16,22 +14,16 @@ namespace {
 /// By how much the checker's enclosures are to be narrower than the solver's.
 constexpr Bits kSpareBits = 64;
 
-Json table_json(const Matrix<Real>& table, const Printer& print) {
-  return json_array(table.rows(), [&](std::size_t i) {
-    return json_array(table.columns(), [&](std::size_t j) { return print(table(i, j)); });
-  });
-}
-
 Json trace_claims(const ImfRun& run, const Printer& print) {
   Json claims;
-  claims.set("optimum", table_json(run.optimum, print));
-  claims.set("last_coupling", table_json(run.last_coupling, print));
+  claims.set("optimum", json_rows(run.optimum, print));
+  claims.set("last_coupling", json_rows(run.last_coupling, print));
   claims.set("constants", Json::object({{"epsilon_q", print(run.constants.epsilon_q)},
                                         {"m", print(run.constants.m)},
                                         {"kappa", print(run.constants.kappa)}}));
-  claims.set("iterates", json_array(run.iterates.size(), [&](std::size_t k) {
-               Json node = divergences_json(run.iterates[k], print);
-               if (run.iterates[k].coupling) node.set("coupling", table_json(*run.iterates[k].coupling, print));
+  claims.set("iterates", json_list(run.iterates, [&](const ImfIterate& iterate) {
+               Json node = divergences_json(iterate, print);
+               if (iterate.coupling) node.set("coupling", json_rows(*iterate.coupling, print));
                return node;
              }));
   return claims;

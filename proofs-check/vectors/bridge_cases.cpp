@@ -2,8 +2,6 @@
 #include <fmt/format.h>
 
 #include "proofs-check/vectors/case.hpp"
-#include "proofs-check/vectors/solutions.hpp"
-#include "proofs-check/vectors/suite.hpp"
 #include "src/problems/generators.hpp"
 #include "src/problems/known_problems.hpp"
 #include "src/problems/random_laws.hpp"
@@ -11,20 +9,12 @@
 namespace couplet::vectors {
 namespace {
 
-/// A generator's shape. The smallest of its cases is the one that may be certified.
-struct BridgeFamily {
-  std::string_view shape;
-  std::string_view flags;
-  bool certified = false;
-};
-
-/// Calls add(heading, problem) for problems on 3, 4 and 5 states.
-template <class Add>
-void draw_bridges(const BridgeFamily& family, Add add) {
+/// Calls add(heading, problem) for 3, 4 and 5 states in the shape of that name. Only the first may be certified.
+void draw_bridges(const Heading& family, const auto& add) {
   for (const BridgeSize size : {BridgeSize{3, 1, 4}, BridgeSize{4, 2, 3}, BridgeSize{5, 3, 5}}) {
-    const std::string name = fmt::format("{}-{}-states", family.shape, size.states);
+    const std::string name = fmt::format("{}-{}-states", family.name, size.states);
     Random random = random_for(name);
-    add(Heading{name, family.flags, family.certified && size.states == 3}, random_bridge(family.shape, size, random));
+    add(Heading{name, family.flags, family.certified && size.states == 3}, random_bridge(family.name, size, random));
   }
 }
 
@@ -76,7 +66,7 @@ BridgeProblem csbm_gaussian_at(long hundredths, std::size_t states, std::size_t 
 }  // namespace
 
 Json::Array bridge_cases() {
-  const std::vector<BridgeFamily> families = {
+  const std::vector<Heading> families = {
       {"dense", "transposed-index duplicated-index single-precision", kCertified},
       {"peaked", "transposed-index duplicated-index"},
       {"tied", "off-by-one"},
@@ -103,7 +93,7 @@ Json::Array bridge_cases() {
   const auto add = [&](const Heading& heading, const BridgeProblem& problem) {
     cases.push_back(bridge_case(heading, problem));
   };
-  for (const BridgeFamily& family : families) draw_bridges(family, add);
+  for (const Heading& family : families) draw_bridges(family, add);
   add({"line-epsilon-1e-2", "epsilon-in-log early-stopping"}, points_on_a_line(tenth_to_the(2)));
   add({"line-epsilon-1e-3", "underflow epsilon-in-log early-stopping"}, points_on_a_line(tenth_to_the(3)));
   add({"line-costs-above-800", "underflow epsilon-in-log", kCertified}, points_on_a_line(1, 800));
@@ -121,7 +111,7 @@ Json::Array bridge_cases() {
 }
 
 Json::Array imf_cases() {
-  const std::vector<BridgeFamily> families = {
+  const std::vector<Heading> families = {
       {"dense", "transposed-index duplicated-index reversed-kl single-precision", kCertified},
       {"peaked", "transposed-index duplicated-index reversed-kl"},
       {"tied", "off-by-one reversed-kl", kCertified},
@@ -138,7 +128,7 @@ Json::Array imf_cases() {
   const auto add = [&](const Heading& heading, const BridgeProblem& problem, std::size_t iterations = 3) {
     cases.push_back(imf_case(heading, problem, iterations));
   };
-  for (const BridgeFamily& family : families) draw_bridges(family, add);
+  for (const Heading& family : families) draw_bridges(family, add);
   const Rational half = fraction(1, 2);
   const Transitions ring{{{{half, half, 0}, {0, half, half}, {fraction(1, 3), 0, fraction(2, 3)}}}};
   add({"zeros-in-the-steps", "transposed-index", kCertified},

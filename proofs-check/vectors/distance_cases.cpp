@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include "proofs-check/vectors/case.hpp"
-#include "proofs-check/vectors/solutions.hpp"
-#include "proofs-check/vectors/suite.hpp"
 #include "src/problems/generators.hpp"
 #include "src/problems/known_problems.hpp"
 #include "src/problems/random_laws.hpp"
@@ -13,24 +11,16 @@
 namespace couplet::vectors {
 namespace {
 
-/// A generator's shape. The smaller of its two cases is the one that may be certified.
-struct ChainFamily {
-  std::string_view shape;
-  std::string_view flags;
-  bool certified = false;
-};
-
 DistanceProblem drawn_chains(std::string_view shape, const DistanceSize& size, std::string_view name) {
   Random random = random_for(name);
   return random_distance(shape, size, random);
 }
 
-/// Calls add(heading, problem) for chains of 3 states each, and for chains of 4 and 5.
-template <class Add>
-void draw_chains(const ChainFamily& family, Add add) {
+/// Calls add(heading, problem) for 3 by 3 and 4 by 5 states in the shape of that name. Only the first may be certified.
+void draw_chains(const Heading& family, const auto& add) {
   for (const DistanceSize size : {DistanceSize{3, 3, 3}, DistanceSize{4, 5, 3}}) {
-    const std::string name = fmt::format("{}-{}-by-{}", family.shape, size.x_states, size.y_states);
-    add(Heading{name, family.flags, family.certified && size.x_states == 3}, drawn_chains(family.shape, size, name));
+    const std::string name = fmt::format("{}-{}-by-{}", family.name, size.x_states, size.y_states);
+    add(Heading{name, family.flags, family.certified && size.x_states == 3}, drawn_chains(family.name, size, name));
   }
 }
 
@@ -97,7 +87,7 @@ Chain logged(Chain chain, std::uint64_t copies) {
 }  // namespace
 
 Json::Array distance_cases() {
-  const std::vector<ChainFamily> families = {
+  const std::vector<Heading> families = {
       {"dense", "transposed-index duplicated-index independent-coupling single-precision", kCertified},
       {"peaked", "transposed-index unscaled-distance"},
       {"sparse", "transposed-index unscaled-distance", kCertified},
@@ -119,7 +109,7 @@ Json::Array distance_cases() {
   const auto add = [&](const Heading& heading, const DistanceProblem& problem) {
     cases.push_back(distance_case(heading, problem));
   };
-  for (const ChainFamily& family : families) draw_chains(family, add);
+  for (const Heading& family : families) draw_chains(family, add);
   add({"opposite-orders-3-states", "independent-coupling", kCertified}, opposite_orders(3));
   add({"opposite-orders-4-states", "ties independent-coupling"}, opposite_orders(4));
   add({"opposite-orders-5-states", "ties independent-coupling"}, opposite_orders(5));
@@ -137,7 +127,7 @@ Json::Array distance_cases() {
     heading.name.insert(0, "first-difference-");
     add(heading, until_a_difference(problem));
   };
-  for (const std::string_view shape :
+  for (const std::string shape :
        {"dense", "peaked", "sparse", "tied", "equal-rows", "small-discount", "start-laws", "independent-starts"})
     draw_chains({shape, "wrong-metric", shape == "sparse" || shape == "start-laws"}, add_first_difference);
   add({"first-difference-certain", "wrong-metric", kCertified},
@@ -152,7 +142,7 @@ Json::Array distance_cases() {
 }
 
 Json::Array somcot_cases() {
-  const std::vector<ChainFamily> families = {
+  const std::vector<Heading> families = {
       {"dense", "transposed-index duplicated-index fresh-values last-iterate"},
       {"peaked", "transposed-index duplicated-index"},
       {"sparse", "transposed-index duplicated-index"},
@@ -170,7 +160,7 @@ Json::Array somcot_cases() {
   const auto add = [&](const Heading& heading, const DistanceProblem& problem, const SomcotSettings& run = {}) {
     cases.push_back(somcot_case(heading, problem, run));
   };
-  for (const ChainFamily& family : families) draw_chains(family, add);
+  for (const Heading& family : families) draw_chains(family, add);
   const DistanceProblem dense = with_discount(drawn_chains("dense", {3, 4}, "somcot"), fraction(1, 2));
   add({"two-rounds", "off-by-one last-iterate"}, dense, {.rounds = 2});
   add({"batch-of-4", "summed-batch"}, dense, {.batch = 4});

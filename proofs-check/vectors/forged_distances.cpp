@@ -2,9 +2,8 @@
 // pass for any costs up to 1, and from claims too wide to fail.
 #include <numeric>
 
-#include "proofs-check/certificates/distance.hpp"
+#include "proofs-check/certificates/certificate.hpp"
 #include "proofs-check/vectors/case.hpp"
-#include "proofs-check/vectors/suite.hpp"
 #include "src/distance/balls.hpp"
 #include "src/formats/problem_writer.hpp"
 #include "src/problems/random_laws.hpp"
@@ -16,16 +15,10 @@ constexpr std::uint32_t kSide = 3;
 constexpr std::int64_t kSlackValue = 100;
 
 /// Row x has the weights row(x, 0), row(x, 1) and row(x, 2).
-template <class Weight>
-Chain weighted_chain(Weight weight) {
+Chain weighted_chain(const auto& weight) {
   Chain chain{.states = kSide, .start = {{0, 1}}};
-  for (std::size_t x = 0; x < kSide; ++x) {
-    SparseLaw row;
-    for (std::size_t to = 0; to < kSide; ++to) {
-      if (weight(x, to) != 0) row.push_back({to, weight(x, to)});
-    }
-    chain.rows.push_back(normalized_atoms(std::move(row)));
-  }
+  for (std::size_t x = 0; x < kSide; ++x)
+    chain.rows.push_back(normalized_atoms({{0, weight(x, 0)}, {1, weight(x, 1)}, {2, weight(x, 2)}}));
   return chain;
 }
 
@@ -61,9 +54,10 @@ ConfidenceProof slack_proof(const DistanceProblem& problem, const Rational& delt
   return {{bicausal::Balls(problem.x, risk).radii, bicausal::Balls(problem.y, risk).radii}, 1, end, end};
 }
 
-class DistanceForger {
- public:
-  DistanceForger(std::uint32_t i, Json::Array& cases) : i_(i), diagonal_((kSide + 1) * i), cases_(cases) {}
+struct DistanceForger {
+  std::uint32_t i;
+  Json::Array& cases;
+  std::size_t diagonal = (kSide + 1) * i;  ///< the place of the pair (i, i)
 
   void forge_all() {
     unknown_row();
@@ -71,24 +65,22 @@ class DistanceForger {
     false_class("class-rows", weighted_chain([](std::size_t x, std::size_t to) { return 1 + x * to * to; }), {0, 0, 0});
     false_class("class-costs", weighted_chain([](std::size_t, std::size_t) { return 1; }), {0, fraction(1, 2), 1});
     false_interval("counts-known", [&](DistanceProblem& problem, ConfidenceProof&) {
-      if (i_ != kSide - 1) problem.x.visits.clear();
-      if (i_ != 0) problem.y.visits.clear();
+      if (i != kSide - 1) problem.x.visits.clear();
+      if (i != 0) problem.y.visits.clear();
     });
-    false_interval("radius-covers",
-                   [&](auto&, ConfidenceProof& proof) { proof.radii[0][i_] *= fraction(9999, 10000); });
+    false_interval("radius-covers", [&](auto&, ConfidenceProof& proof) { proof.radii[0][i] *= fraction(9999, 10000); });
     false_interval("potentials-cover",
-                   [&](auto&, ConfidenceProof& proof) { --proof.upper.pairs[diagonal_].step->sides[0].seen[i_]; });
+                   [&](auto&, ConfidenceProof& proof) { --proof.upper.pairs[diagonal].step->sides[0].seen[i]; });
     false_interval("pole-clear",
-                   [&](auto&, ConfidenceProof& proof) { ++proof.lower.pairs[diagonal_].step->sides[1].seen[i_]; });
-    false_interval("confidence-step", [&](auto&, ConfidenceProof& proof) { proof.upper.pairs[diagonal_].value = 0; });
+                   [&](auto&, ConfidenceProof& proof) { ++proof.lower.pairs[diagonal].step->sides[1].seen[i]; });
+    false_interval("confidence-step", [&](auto&, ConfidenceProof& proof) { proof.upper.pairs[diagonal].value = 0; });
   }
 
- private:
   void add(std::string_view condition, const DistanceProblem& problem, const BellmanBounds& bounds,
            const std::optional<ConfidenceInterval>& interval = std::nullopt) {
     const auto wide = [](const Real& /*value*/) { return Enclosure{"0", "1e9", ""}; };
-    cases_.push_back(
-        forged_case(condition, i_, problem_to_json(problem, WrittenFor::certificate),
+    cases.push_back(
+        forged_case(condition, i, problem_to_json(problem, WrittenFor::certificate),
                     distance_certificate(problem, {.distance = 0, .total_cost = 0, .bounds = bounds}, wide, interval)));
   }
 
@@ -96,8 +88,8 @@ class DistanceForger {
   void unknown_row() {
     Chain log = still_chain();
     log.empirical = true;
-    log.rows[i_].clear();
-    log.start = {{(i_ + 1) % kSide, 1}};
+    log.rows[i].clear();
+    log.start = {{(i + 1) % kSide, 1}};
     add("row-known", {log, still_chain(), LabelCost{{0, 1, 2}, {0, 1, 2}}, fraction(1, 2)}, slack_bounds(1));
   }
 
@@ -107,7 +99,7 @@ class DistanceForger {
     const std::vector<std::size_t> alike(kSide);
     BellmanBounds bounds = slack_bounds(1);
     bounds.progress = bounds.pairs;
-    bounds.pairs[diagonal_].lower = 1;
+    bounds.pairs[diagonal].lower = 1;
     add("strict-progress", {still, still, LabelCost{alike, alike}, 1, {}, Metric::first_difference}, bounds);
   }
 
@@ -115,12 +107,11 @@ class DistanceForger {
   void false_class(std::string_view condition, const Chain& chain, const std::vector<Rational>& rewards) {
     BellmanBounds bounds = slack_bounds(std::size_t{kSide - 1} * kSide);
     bounds.x_representatives = {0, 1, 2};
-    bounds.x_representatives[i_] = (i_ + 1) % kSide;
+    bounds.x_representatives[i] = (i + 1) % kSide;
     add(condition, {chain, chain, RewardCost{rewards, rewards}, fraction(1, 2)}, bounds);
   }
 
-  template <class Falsify>
-  void false_interval(std::string_view condition, Falsify falsify) {
+  void false_interval(std::string_view condition, const auto& falsify) {
     Chain log = weighted_chain([](std::size_t x, std::size_t to) { return x == to ? 8 : 1; });
     log.empirical = true;
     log.visits = {100, 200, 300};
@@ -129,16 +120,12 @@ class DistanceForger {
     falsify(problem, interval.proof.emplace(slack_proof(problem, interval.delta)));
     add(condition, problem, slack_bounds(std::size_t{kSide} * kSide), interval);
   }
-
-  std::uint32_t i_;
-  std::size_t diagonal_;  ///< the place of the pair (i, i)
-  Json::Array& cases_;
 };
 
 }  // namespace
 
 void add_forged_distances(Json::Array& cases) {
-  for (std::uint32_t i = 0; i < kSide; ++i) DistanceForger(i, cases).forge_all();
+  for (std::uint32_t i = 0; i < kSide; ++i) DistanceForger{i, cases}.forge_all();
 }
 
 }  // namespace couplet::vectors

@@ -1,4 +1,3 @@
-#include "proofs-check/vectors/hints.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,8 +5,8 @@
 #include <optional>
 #include <stdexcept>
 
-#include "proofs-check/certificates/bridge.hpp"
-#include "proofs-check/vectors/rounding.hpp"
+#include "proofs-check/certificates/certificate.hpp"
+#include "proofs-check/vectors/case.hpp"
 #include "src/bridge/solve.hpp"
 #include "src/distance/lumping.hpp"
 #include "src/distance/pair_graph.hpp"

@@ -1,11 +1,7 @@
-#include "proofs-check/vectors/solutions.hpp"
+#include <stdexcept>
 
-#include "proofs-check/certificates/bridge.hpp"
-#include "proofs-check/certificates/distance.hpp"
-#include "proofs-check/certificates/imf.hpp"
+#include "proofs-check/certificates/certificate.hpp"
 #include "proofs-check/vectors/case.hpp"
-#include "proofs-check/vectors/hints.hpp"
-#include "proofs-check/vectors/rounding.hpp"
 #include "src/base/errors.hpp"
 #include "src/formats/problem_writer.hpp"
 #include "src/numeric/precision.hpp"
@@ -13,6 +9,35 @@
 
 namespace couplet::vectors {
 namespace {
+
+constexpr Bits kLongestFraction = 256;
+
+struct Decimal {
+  Rational value;
+  Rational last_place;
+  bool operator==(const Decimal&) const = default;
+};
+
+Decimal rounded_end(mpfr_srcptr end, int significant) {
+  std::string digits(static_cast<std::size_t>(significant) + 7, '\0');
+  mpfr_exp_t exponent = 0;
+  mpfr_get_str(digits.data(), &exponent, 10, static_cast<std::size_t>(significant), end, MPFR_RNDN);
+  const long place = exponent - significant;
+  const Rational unit = power(place < 0 ? fraction(1, 10) : Rational(10), static_cast<unsigned long>(std::abs(place)));
+  return {Integer(digits.c_str()) * unit, unit};
+}
+
+Decimal nearest(const Real& x, int significant) {
+  const Interval enclosure = x.enclosure(kWorkingBits);
+  Decimal result = rounded_end(enclosure.lo(), significant);
+  if (result != rounded_end(enclosure.hi(), significant)) {
+    throw std::logic_error("the ends of an enclosure in the vectors round to different decimals");
+  }
+  return result;
+}
+
+/// Outward printing leaves a decimal of at most `significant` digits as it is.
+std::string decimal_text(const Rational& decimal, int significant) { return print_outward(decimal, significant).lo; }
 
 constexpr std::size_t kMostStatesWithCouplings = 8;
 
@@ -35,10 +60,24 @@ Json step_sizes(const somcot::Steps& steps) {
 
 }  // namespace
 
+std::string nearest_decimal(const Real& x, int significant) {
+  return decimal_text(nearest(x, significant).value, significant);
+}
+
+Enclosure reproducible(const Real& x) {
+  if (certainly_zero(x)) return print_outward(x, kDigits);
+  constexpr int kSignificant = kDigits + 2;
+  const auto [value, last_place] = nearest(x, kSignificant);
+  const Rational* exact = x.exact();
+  const Rational radius = exact != nullptr && *exact == value ? 0 : last_place;
+  return {decimal_text(value - radius, kSignificant), decimal_text(value + radius, kSignificant),
+          exact != nullptr && bit_length(*exact) <= kLongestFraction ? to_string(*exact) : ""};
+}
+
 Json bridge_case(const Heading& heading, const BridgeProblem& problem) {
   const BridgeResult optimum = solve_bridge(problem, bits_for_digits(kWorkingDigits));
-  Json expected =
-      Json::object({{"optimum", reproducible(tabulate(problem.mu.size(), problem.nu.size(), std::cref(optimum)))}});
+  Json expected = Json::object(
+      {{"optimum", json_rows(tabulate(problem.mu.size(), problem.nu.size(), std::cref(optimum)), reproducible)}});
   if (optimum.transport_cost) expected.set("transport_cost", reproducible(*optimum.transport_cost));
   if (optimum.regularized_cost) expected.set("regularized_cost", reproducible(*optimum.regularized_cost));
   Json node = valid_case("bridge", heading, problem);
@@ -53,25 +92,23 @@ Json bridge_case(const Heading& heading, const BridgeProblem& problem) {
 Json imf_case(const Heading& heading, const BridgeProblem& problem, std::size_t iterations, bool with_transitions) {
   const ImfRun run = solve_imf(problem, {.iterations = iterations, .iterates = with_transitions}, kWorkingDigits);
   if (!run.stopped.empty()) throw LimitError(run.stopped);
-  const Printer print = [](const Real& x) { return reproducible(x); };
+  const auto step_json = [](const Matrix<Real>& step) { return json_rows(step, reproducible); };
   Json expected;
-  expected.set("iterates", json_array(iterations + 1, [&](std::size_t k) {
-                 Json node = divergences_json(run.iterates[k], print);
-                 const std::vector<Matrix<Real>>& steps = run.iterates[k].transitions;
-                 if (with_transitions)
-                   node.set("transitions",
-                            json_array(steps.size(), [&](std::size_t n) { return reproducible(steps[n]); }));
+  expected.set("iterates", json_list(run.iterates, [&](const ImfIterate& iterate) {
+                 Json node = divergences_json(iterate, reproducible);
+                 if (with_transitions) node.set("transitions", json_list(iterate.transitions, step_json));
                  return node;
                }));
   if (problem.mu.size() <= kMostStatesWithCouplings) {
-    expected.set("last_coupling", reproducible(run.last_coupling));
-    expected.set("optimum", reproducible(run.optimum));
+    expected.set("last_coupling", json_rows(run.last_coupling, reproducible));
+    expected.set("optimum", json_rows(run.optimum, reproducible));
   }
   Json node = valid_case("imf", heading, problem);
   node.set("options", Json::object({{"iterations", iterations}}));
   node.set("expected", expected);
   if (!heading.certified) return node;
-  node.set("certificate", imf_certificate(problem, run, kDigits, print)).set("hints", reproducible_hints(problem));
+  node.set("certificate", imf_certificate(problem, run, kDigits, reproducible))
+      .set("hints", reproducible_hints(problem));
   return node;
 }
 
@@ -79,15 +116,14 @@ Json distance_case(const Heading& heading, const DistanceProblem& problem) {
   DistanceSolution solution = solve_distance(problem, {.exact = true, .all_pairs = true});
   Json expected = Json::object({{"distance", reproducible(solution.distance)}});
   if (problem.metric == Metric::discounted_sum) expected.set("total_cost", reproducible(solution.total_cost));
-  expected.set("pairs", reproducible(solution.pairs));
+  expected.set("pairs", json_rows(solution.pairs, reproducible));
   Json node = valid_case("distance", heading, problem);
   node.set("expected", expected);
   if (heading.certified) {
     solution.bounds = exact_bounds(problem);
     std::optional<ConfidenceInterval> interval;
     if (problem.x.empirical || problem.y.empirical) interval = confidence_interval(problem, fraction(1, 20), true);
-    node.set("certificate",
-             distance_certificate(problem, solution, [](const Real& x) { return reproducible(x); }, interval));
+    node.set("certificate", distance_certificate(problem, solution, reproducible, interval));
   }
   return node;
 }
@@ -106,13 +142,12 @@ Json somcot_case(const Heading& heading, const DistanceProblem& problem, const S
   for (const SomcotCheckpoint& checkpoint : solved.checkpoints) {
     checkpoints.push_back(Json::object({{"k", checkpoint.k}, {"estimate", reproducible(checkpoint.estimate)}}));
   }
-  const std::vector<OccupancySample> samples = somcot_samples(problem, options);
 
   Json node = valid_case("somcot", heading, problem);
   node.set("options", Json::object({{"iterations", run.rounds}, {"batch", run.batch}, {"steps", run.steps}}));
   node.set("step_sizes", step_sizes(solved.steps));
-  node.set("samples", json_array(samples.size(), [&](std::size_t i) {
-             return Json::Array{samples[i].x, samples[i].x_next, samples[i].y, samples[i].y_next};
+  node.set("samples", json_list(somcot_samples(problem, options), [](const OccupancySample& one) {
+             return Json::Array{one.x, one.x_next, one.y, one.y_next};
            }));
   node.set("expected", Json::object({{"estimate", checkpoints.back().at("estimate")}, {"checkpoints", checkpoints}}));
   return node;

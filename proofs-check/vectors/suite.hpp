@@ -6,6 +6,7 @@
 namespace couplet::vectors {
 
 inline constexpr int kFormatVersion = 1;
+inline constexpr int kDigits = 50;
 
 // Valid problems with their expected values.
 Json::Array bridge_cases();
@@ -18,8 +19,6 @@ Json::Array invalid_cases();
 
 /// Certificates that a checker must reject. Each breaks one condition and no other.
 Json::Array forged_cases();
-/// Those among them of logs, of lumping, of the first difference and of the confidence interval.
-void add_forged_distances(Json::Array& cases);
 
 /// Every flag's name, with the mistake that it stands for.
 Json flag_meanings();
