@@ -1,8 +1,8 @@
 // The checks. Each returns only if all its conditions hold, and `check` then says in words what it has verified.
 #pragma once
 
+#include "certificate.hpp"
 #include "conditions.hpp"
-#include "matrix.hpp"
 
 namespace checker {
 
@@ -32,10 +32,31 @@ struct Bounds {
   Matrix lower, upper;
   Real regularized_cost{};
 };
-Bounds check_box(const BridgeProblem& problem, const Matrix& kernel, const Box& box);
 Bounds check_cuts(const BridgeProblem& problem, const Matrix& kernel, const Cuts& cuts, bool exactly);
 
 // Checks an imf certificate's constants and iterates, given an enclosure of π*.
 std::string check_trace(const BridgeCertificate& certificate, const std::vector<Matrix>& steps, const Matrix& optimum);
+
+// What the checks of a distance and of its confidence interval share.
+
+// A law as integer weights over one total.
+struct Weights {
+  explicit Weights(const Law& law);
+  std::vector<std::size_t> states;
+  std::vector<mpz_class> weights;
+  mpz_class total = 1;
+};
+
+// The listed pairs of xs × ys, row by row.
+std::vector<const Pair*> find_pairs(const Pairs& pairs, const std::vector<std::size_t>& xs,
+                                    const std::vector<std::size_t>& ys);
+
+// Each cell in turn takes all that its row and its column have left. The flows are over p.total · q.total.
+std::vector<mpz_class> fill_cells(const Weights& p, const Weights& q, const std::vector<std::size_t>& cells);
+
+// The mean of a bound under p ⊗ q.
+mpq_class independent_value(const Pairs& pairs, const Weights& p, const Weights& q, mpz_class Pair::* bound);
+
+std::string check_confidence(const DistanceCertificate& certificate, const Confidence& confidence);
 
 }  // namespace checker

@@ -1,9 +1,56 @@
 // The claims about the optimum π*, against the bounds that the certificate's witness proves.
+#include <algorithm>
+
 #include "check.hpp"
 #include "stop.hpp"
 
 namespace checker {
 namespace {
+
+using Reals = std::vector<Real>;
+
+// One corner v of the box, with u = μ ⊘ Kv and the column sums of π(v). States of zero mass are left out.
+struct Corner {
+  Reals v, u, column_sums;
+};
+
+// Version 1: the box around the optimum π* = diag(u) K diag(v*). Write π(v) = diag(μ ⊘ Kv) K diag(v). If lower and
+// upper are 1 at the anchor, and the other columns of π(lower) are light and those of π(upper) heavy, then lower ≤ v* ≤
+// upper.
+Bounds check_box(const BridgeProblem& problem, const Matrix& whole_kernel, const Box& box) {
+  const std::vector<std::size_t> rows = support_of(problem.mu), columns = support_of(problem.nu);
+  const Matrix kernel = tabulate(rows.size(), columns.size(),
+                                 [&](std::size_t i, std::size_t j) { return whole_kernel[rows[i]][columns[j]]; });
+  const bool is_point = std::ranges::equal(box.lower, box.upper, {}, &Literal::text, &Literal::text);
+  const auto corner = [&](const std::vector<Literal>& hint, std::string_view name) {
+    Reals v;
+    for (std::size_t j = 0; j < hint.size(); ++j) {
+      v.push_back(from_literal(hint[j], is_point));
+      require(kBoxPositive, positive(v[j]), {name, {j}});
+    }
+    require(kBoxAnchor, equal(v[box.anchor], rational(1)), {name, {box.anchor}});
+    Reals u = transpose(product(kernel, transpose({v})))[0];
+    for (std::size_t i = 0; i < u.size(); ++i) u[i] = rational(problem.mu[rows[i]]) / u[i];
+    Reals sums = product({u}, kernel)[0];
+    for (std::size_t j = 0; j < v.size(); ++j) sums[j] = sums[j] * v[j];
+    return Corner{std::move(v), std::move(u), std::move(sums)};
+  };
+  const Corner lower = corner(box.lower, "box.lower"), upper = corner(box.upper, "box.upper");
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    if (j == box.anchor) continue;
+    require(kBoxLower, at_most(lower.column_sums[j], rational(problem.nu[columns[j]])), {"box.lower", {j}});
+    require(kBoxUpper, at_most(rational(problem.nu[columns[j]]), upper.column_sums[j]), {"box.upper", {j}});
+  }
+  const Matrix zeros(problem.mu.size(), Reals(problem.nu.size(), rational(0)));
+  Bounds bounds{zeros, zeros};
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+      bounds.lower[rows[i]][columns[j]] = upper.u[i] * kernel[i][j] * lower.v[j];
+      bounds.upper[rows[i]][columns[j]] = lower.u[i] * kernel[i][j] * upper.v[j];
+    }
+  }
+  return bounds;
+}
 
 bool shows_independence(const BridgeCertificate& certificate) {
   return std::holds_alternative<Independent>(certificate.witness) ||

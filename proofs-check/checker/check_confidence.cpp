@@ -5,10 +5,34 @@
 #include <numeric>
 
 #include "check.hpp"
-#include "transport.hpp"
 
 namespace checker {
 namespace {
+
+// ln Γ(a) for a > 0, by Γ(a) = Γ(a + 2) / (a(a + 1)), since Γ increases only from 2 on.
+Real log_gamma(const mpq_class& a) {
+  return increasing(mpfr_lngamma, rational(a + 2)) + log(rational(1 / (a * (a + 1))));
+}
+
+// That a row with these frequencies and `visits`, out of so many possible successors, leaves its ball with a
+// probability of at most `risk`.
+// By Ville's inequality, a mixture M of likelihoods ever reaches Π P(i)^N(i) / risk with a probability of at most risk.
+// Until then N · KL(F‖P) < Σ N(i) ln F(i) − ln M − ln risk, so a radius κ serves if risk · M e^(Nκ) / Π F(i)^N(i) ≥ 1.
+void check_radius(const Law& row, long visits, std::size_t possible, const mpq_class& radius, const mpq_class& risk,
+                  const Place& place) {
+  Real exponent = rational(visits * radius);
+  for (const auto& [state, frequency] : row)
+    exponent = exponent + rational(visits * frequency) * log(rational(1 / frequency));
+  Real evidence = rational(0);
+  for (const mpq_class& a : {mpq_class(1), mpq_class(1, possible)}) {
+    // ln M_a = Σ ln (a)_N(i) − ln (ka)_N.
+    const Real before = log_gamma(a);
+    Real sum = exponent + log_gamma(possible * a) - log_gamma(possible * a + visits);
+    for (const auto& [state, frequency] : row) sum = sum + log_gamma(a + visits * frequency) - before;
+    evidence = evidence + increasing(mpfr_exp, sum);
+  }
+  require(kRadiusCovers, at_most(rational(2 / risk), evidence), place);
+}
 
 mpz_class ceiling(const mpz_class& above, const mpz_class& below) {
   mpz_class quotient;
@@ -126,11 +150,11 @@ void check_radii(const DistanceCertificate& certificate, const ConfidenceHints& 
   for (const std::size_t side : {0, 1}) {
     require(kCountsKnown, truth(!logs[side].empirical || !logs[side].visits.empty()),
             {side == 0 ? "x.visits" : "y.visits"});
-    for (std::size_t state = 0; state < certificate.given(side).states; ++state)
-      rows += is_known(certificate.given(side), logs[side], state) ? 0 : 1;
+    for (std::size_t state = 0; state < certificate.problem.chains.at(side).states; ++state)
+      rows += is_known(certificate.problem.chains.at(side), logs[side], state) ? 0 : 1;
   }
   for (const std::size_t side : {0, 1}) {
-    const Chain& chain = certificate.given(side);
+    const Chain& chain = certificate.problem.chains.at(side);
     const Log& log = logs[side];
     for (const auto& [state, row] : chain.rows) {
       if (is_known(chain, log, state)) continue;

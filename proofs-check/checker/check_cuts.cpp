@@ -9,15 +9,7 @@ namespace {
 
 using std::size_t;
 
-// −x, for x ≥ 0.
-Real negative(const Real& x) { return x * rational(-1); }
-
-Real square_root(Real x) {
-  mpfr_sqrt(x.lo, x.lo, MPFR_RNDD);
-  mpfr_sqrt(x.hi, x.hi, MPFR_RNDU);
-  x.exact.reset();
-  return x;
-}
+Real square_root(const Real& x) { return increasing(mpfr_sqrt, x); }
 
 class CutCheck {
  public:
@@ -44,7 +36,7 @@ class CutCheck {
     for_each_move([&](size_t i, size_t j) {
       Real &lower = result.lower[i][j] = p[i][j] / rho, &upper = result.upper[i][j] = p[i][j] * rho;
       if (certainly_zero(loose)) return;
-      const Real least = max(square_root(lower) + negative(reach), rational(0));
+      const Real least = max(square_root(lower) - reach, rational(0));
       const Real most = square_root(root_[i] == root_[rows_ + j] ? upper : loose) + reach;
       lower = least * least;
       upper = most * most;
@@ -61,8 +53,7 @@ class CutCheck {
   }
 
   // The moves inside a level that may be allowed. Every coupling is 0 elsewhere.
-  template <class Visit>
-  void for_each_move(Visit visit) const {
+  void for_each_move(const auto& visit) const {
     for (size_t i = 0; i < rows_; ++i)
       for (size_t j = 0; j < problem_.nu.size(); ++j)
         if (has_masses(i, j) && cuts_.levels[i] == cuts_.levels[rows_ + j] &&
@@ -133,8 +124,8 @@ class CutCheck {
     for (size_t e = 0; e < cuts_.tree.size(); ++e) {
       const size_t child = cuts_.tree[e].first;
       const auto [i, j] = entry_of(e);
-      const Real corrected = p[i][j] + (child < rows_ ? rational(surplus_[child]) + in[e] + negative(out[e])
-                                                      : rational(-surplus_[child]) + out[e] + negative(in[e]));
+      const Real corrected = p[i][j] + (child < rows_ ? rational(surplus_[child]) + in[e] - out[e]
+                                                      : rational(-surplus_[child]) + out[e] - in[e]);
       require(kCutPositive, positive(corrected), {"tree", {e}});
       if (positive(corrected) != Truth::yes) continue;
       Real factor = max(one, max(corrected / p[i][j], p[i][j] / corrected));
@@ -146,7 +137,7 @@ class CutCheck {
 
   // Σ μ a + Σ ν b + ε (Σ μ ln(u/μ) + Σ ν ln(v/ν) + Σ π* ln(π*/p)).
   [[nodiscard]] Real regularized_cost(const Real& rho, const Real& loose) const {
-    Real sum = between(negative(log(rho) + loose), log(rho));
+    Real sum = between(rational(0) - (log(rho) + loose), log(rho));
     mpq_class shift;
     for (size_t s = 0; s < mass_.size(); ++s) {
       if (mass_[s] > 0) sum = sum + rational(mass_[s]) * log(scaling_[s] / rational(mass_[s]));

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "check.hpp"
-#include "transport.hpp"
 
 namespace checker {
 namespace {
@@ -117,6 +116,51 @@ std::string in_words(const Claim& claim) {
 
 }  // namespace
 
+Weights::Weights(const Law& law) {
+  for (const auto& [state, mass] : law) total = lcm(total, mass.get_den());
+  for (const auto& [state, mass] : law) {
+    states.push_back(state);
+    weights.emplace_back(total / mass.get_den() * mass.get_num());
+  }
+}
+
+std::vector<const Pair*> find_pairs(const Pairs& pairs, const std::vector<std::size_t>& xs,
+                                    const std::vector<std::size_t>& ys) {
+  static const Pair missing;
+  std::vector<const Pair*> found;
+  auto next = pairs.begin();  // tried before a search
+  for (const std::size_t x : xs) {
+    for (const std::size_t y : ys) {
+      const auto is_listed = [&] { return next != pairs.end() && next->states == States{x, y}; };
+      if (!is_listed()) next = std::ranges::lower_bound(pairs, States{x, y}, {}, &Pair::states);
+      if (!is_listed()) require(kPairListed, Truth::no, {"pair", {x, y}});
+      found.push_back(is_listed() ? &*next++ : &missing);
+    }
+  }
+  return found;
+}
+
+std::vector<mpz_class> fill_cells(const Weights& p, const Weights& q, const std::vector<std::size_t>& cells) {
+  std::vector<mpz_class> row_left = p.weights, column_left = q.weights, flows;
+  for (mpz_class& weight : row_left) weight *= q.total;
+  for (mpz_class& weight : column_left) weight *= p.total;
+  for (const std::size_t cell : cells) {
+    mpz_class &row = row_left[cell / q.states.size()], &column = column_left[cell % q.states.size()];
+    flows.push_back(std::min(row, column));
+    row -= flows.back();
+    column -= flows.back();
+  }
+  return flows;
+}
+
+mpq_class independent_value(const Pairs& pairs, const Weights& p, const Weights& q, mpz_class Pair::* bound) {
+  const std::vector<const Pair*> at_cell = find_pairs(pairs, p.states, q.states);
+  mpz_class cost;
+  for (std::size_t cell = 0; cell < at_cell.size(); ++cell)
+    cost += p.weights[cell / q.states.size()] * q.weights[cell % q.states.size()] * (at_cell[cell]->*bound);
+  return mpq_class(cost) / (p.total * q.total);
+}
+
 std::string check(const DistanceCertificate& certificate) {
   set_precision(192);  // for the radii, and for a claim whose exponent is too large to expand
   const DistanceProblem& problem = certificate.problem;
@@ -136,8 +180,8 @@ std::string check(const DistanceCertificate& certificate) {
 
   check_scaled(certificate.distance, lower, upper, {"distance"});
   std::string words = std::string("Verified: the ") + (problem.first_difference ? "first-difference " : "") +
-                      "distance between the chains on " + std::to_string(problem.x.states) + " and " +
-                      std::to_string(problem.y.states) + " states, at discount " + problem.discount.get_str() +
+                      "distance between the chains on " + std::to_string(problem.chains[0].states) + " and " +
+                      std::to_string(problem.chains[1].states) + " states, at discount " + problem.discount.get_str() +
                       (independent ? " and with independent starts, " : ", ") + in_words(certificate.distance) + ".\n";
   if (certificate.total_cost) {
     check_scaled(*certificate.total_cost, lower / (1 - problem.discount), upper / (1 - problem.discount),
@@ -149,7 +193,7 @@ std::string check(const DistanceCertificate& certificate) {
     return std::vector{quotient ? quotient->representatives[state] : state};
   };
   for (size_t x = 0; x < certificate.all_pairs.size(); ++x) {
-    for (size_t y = 0; y < problem.y.states; ++y) {
+    for (size_t y = 0; y < problem.chains[1].states; ++y) {
       const Pair& pair = *find_pairs(certificate.pairs, representative(0, x), representative(1, y)).front();
       check_scaled(certificate.all_pairs[x][y], pair.lower, pair.upper, {"pairs", {x, y}});
     }

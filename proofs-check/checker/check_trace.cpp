@@ -17,9 +17,8 @@ struct Process {
   Matrix inverse_kernel;              // 1 ⊘ K, and 0 where K is
 };
 
-template <class Operation>
-Matrix entrywise(const Matrix& a, const Matrix& b, Operation operation) {
-  return tabulate(a.size(), a.size(), [&](size_t i, size_t j) { return operation(a[i][j], b[i][j]); });
+Matrix hadamard(const Matrix& a, const Matrix& b) {
+  return tabulate(a.size(), a.size(), [&](size_t i, size_t j) { return a[i][j] * b[i][j]; });
 }
 
 Real row_sum(const std::vector<Real>& row) { return std::accumulate(row.begin(), row.end(), rational(0)); }
@@ -44,8 +43,7 @@ Real epsilon_q(const Process& process) {
   Matrix lightest = process.steps[0];
   for (size_t n = 1; n <= process.last; ++n) lightest = min_product(lightest, process.steps[n]);
   std::vector<Real> minima;
-  for (const auto& row : entrywise(lightest, process.inverse_kernel, std::multiplies()))
-    minima.push_back(row_least(row));
+  for (const auto& row : hadamard(lightest, process.inverse_kernel)) minima.push_back(row_least(row));
   return row_least(minima);
 }
 
@@ -85,12 +83,12 @@ struct Markov {
 };
 
 Markov markov_projection(const Process& process, const Matrix& coupling) {
-  const Matrix weights = entrywise(coupling, process.inverse_kernel, std::multiplies());
+  const Matrix weights = hadamard(coupling, process.inverse_kernel);
   Markov chain;
   for (size_t n = 0; n <= process.last; ++n) {
     Matrix joint = n == 0 ? weights : product(process.before[n], weights);
     if (n < process.last) joint = product(joint, process.after[n + 1]);
-    joint = entrywise(process.steps[n], joint, std::multiplies());
+    joint = hadamard(process.steps[n], joint);
     chain.joints.push_back(joint);
     for (auto& row : joint) {
       const Real mass = row_sum(row);

@@ -1,8 +1,7 @@
-#include "json_field.hpp"
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "read.hpp"
 #include "stop.hpp"
 
 namespace checker {

@@ -1,8 +1,7 @@
-#include "literal.hpp"
-
 #include <cstdlib>
 #include <string_view>
 
+#include "real.hpp"
 #include "stop.hpp"
 
 namespace checker {

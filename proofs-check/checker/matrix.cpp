@@ -1,6 +1,6 @@
-#include "matrix.hpp"
-
 #include <algorithm>
+
+#include "real.hpp"
 
 namespace checker {
 namespace {
@@ -14,38 +14,28 @@ struct ExactRow {
     for (const Real& x : row) numerators.emplace_back(denominator / x.exact->get_den() * x.exact->get_num());
   }
 
-  [[nodiscard]] Real dot(const ExactRow& other) const {
-    mpz_class sum;
-    for (std::size_t k = 0; k < numerators.size(); ++k) sum += numerators[k] * other.numerators[k];
-    return rational(mpq_class(sum) / (denominator * other.denominator));
-  }
-
   std::vector<mpz_class> numerators;
   mpz_class denominator = 1;
 };
 
+Real dot(const ExactRow& a, const ExactRow& b) {
+  mpz_class sum;
+  for (std::size_t k = 0; k < a.numerators.size(); ++k) sum += a.numerators[k] * b.numerators[k];
+  return rational(mpq_class(sum) / (a.denominator * b.denominator));
+}
+
 // No entry is negative, so the sum grows with each of them.
-struct EnclosedRow {
-  explicit EnclosedRow(Row row) : entries(std::move(row)) {}
-
-  [[nodiscard]] Real dot(const EnclosedRow& other) const {
-    Real sum;
-    for (std::size_t k = 0; k < entries.size(); ++k) {
-      mpfr_fma(sum.lo, entries[k].lo, other.entries[k].lo, sum.lo, MPFR_RNDD);
-      mpfr_fma(sum.hi, entries[k].hi, other.entries[k].hi, sum.hi, MPFR_RNDU);
-    }
-    return sum;
+Real dot(const Row& a, const Row& b) {
+  Real sum;
+  for (std::size_t k = 0; k < a.size(); ++k) {
+    mpfr_fma(sum.lo, a[k].lo, b[k].lo, sum.lo, MPFR_RNDD);
+    mpfr_fma(sum.hi, a[k].hi, b[k].hi, sum.hi, MPFR_RNDU);
   }
+  return sum;
+}
 
-  Row entries;
-};
-
-template <class Prepared>
-Matrix product_by(const Matrix& a, const Matrix& b) {
-  const std::vector<Prepared> rows(a.begin(), a.end());
-  std::vector<Prepared> columns;
-  for (Row& column : transpose(b)) columns.emplace_back(std::move(column));
-  return tabulate(rows.size(), columns.size(), [&](std::size_t i, std::size_t j) { return rows[i].dot(columns[j]); });
+Matrix dots(const auto& rows, const auto& columns) {
+  return tabulate(rows.size(), columns.size(), [&](std::size_t i, std::size_t j) { return dot(rows[i], columns[j]); });
 }
 
 bool is_exact(const Matrix& a) {
@@ -56,7 +46,9 @@ bool is_exact(const Matrix& a) {
 }  // namespace
 
 Matrix product(const Matrix& a, const Matrix& b) {
-  return is_exact(a) && is_exact(b) ? product_by<ExactRow>(a, b) : product_by<EnclosedRow>(a, b);
+  const Matrix columns = transpose(b);
+  if (!is_exact(a) || !is_exact(b)) return dots(a, columns);
+  return dots(std::vector<ExactRow>(a.begin(), a.end()), std::vector<ExactRow>(columns.begin(), columns.end()));
 }
 
 Matrix min_product(const Matrix& a, const Matrix& b) {

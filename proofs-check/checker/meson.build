@@ -11,14 +11,11 @@ checker_includes = include_directories('.')
 checker_failure = files('conditions.cpp')
 checker_arithmetic = files('literal.cpp', 'matrix.cpp', 'real.cpp')
 checker_sources = checker_arithmetic + files(
-  'check_box.cpp',
   'check_bridge.cpp',
   'check_cuts.cpp',
-  'check_claim.cpp',
   'check_confidence.cpp',
   'check_distance.cpp',
-  'check_radius.cpp',
-  'check_same_problem.cpp',
+  'check_common.cpp',
   'check_trace.cpp',
   'json_field.cpp',
   'main.cpp',
@@ -26,7 +23,5 @@ checker_sources = checker_arithmetic + files(
   'read_distance.cpp',
   'read_distance_problem.cpp',
   'read_problem.cpp',
-  'read_values.cpp',
   'reference.cpp',
-  'transport.cpp',
 )

@@ -25,8 +25,8 @@ Box read_box(const Field& field, const Vector& nu) {
   field.allow_keys({"anchor", "lower", "upper"});
   const std::size_t columns = nu.size() - static_cast<std::size_t>(std::count(nu.begin(), nu.end(), 0));
   field["anchor"].expect(field["anchor"].count() < columns, "an index into the columns of positive mass");
-  const auto literal = [](const Field& entry) { return entry.literal(); };
-  return {field["anchor"].count(), field["lower"].each(columns, literal), field["upper"].each(columns, literal)};
+  return {field["anchor"].count(), field["lower"].each(columns, &Field::literal),
+          field["upper"].each(columns, &Field::literal)};
 }
 
 Cuts read_cuts(const Field& hints, const BridgeProblem& problem) {
@@ -35,7 +35,7 @@ Cuts read_cuts(const Field& hints, const BridgeProblem& problem) {
     return s < states && (s < rows ? problem.mu[s] : problem.nu[s - rows]) > 0;
   };
   Cuts cuts;
-  cuts.levels = hints["levels"].each(states, [](const Field& level) { return level.count(); });
+  cuts.levels = hints["levels"].each(states, &Field::count);
   std::size_t state = 0;
   cuts.scaling = hints["scaling"].each(states, [&](const Field& entry) {
     Literal literal = entry.literal();

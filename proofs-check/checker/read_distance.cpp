@@ -55,13 +55,12 @@ std::vector<std::size_t> read_cells(const Field& field, Sizes sizes) {
 }
 
 // A list of entries [x, y, …] of this length, the rest of which `read` puts in the pair.
-template <class Read>
 Pairs read_pairs(const Field& list, const DistanceProblem& problem, std::size_t length, std::string_view form,
-                 Read read) {
+                 const auto& read) {
   Pairs pairs = list.each(list.size(), [&](const Field& field) {
     field.expect(field.size() == length, form);
     Pair pair{{field.at(0).count(), field.at(1).count()}, 0, 0, {}};
-    field.expect(pair.states.first < problem.x.states && pair.states.second < problem.y.states,
+    field.expect(pair.states.first < problem.chains[0].states && pair.states.second < problem.chains[1].states,
                  "a state of each chain");
     read(field, pair);
     return pair;
@@ -129,11 +128,11 @@ Confidence read_confidence(const Field& claim, const Field& all_hints, const Dis
   field.allow_keys({"radii", "unit", "lower", "upper"});
   radii.allow_keys({"x", "y"});
   field["unit"].expect(number(field["unit"]) > 0, "a positive number");
-  confidence.hints = {
-      {radii["x"].each(certificate.problem.x.states, weight), radii["y"].each(certificate.problem.y.states, weight)},
-      number(field["unit"]),
-      read_end(field["lower"], certificate, false),
-      read_end(field["upper"], certificate, true)};
+  confidence.hints = {{radii["x"].each(certificate.problem.chains[0].states, weight),
+                       radii["y"].each(certificate.problem.chains[1].states, weight)},
+                      number(field["unit"]),
+                      read_end(field["lower"], certificate, false),
+                      read_end(field["upper"], certificate, true)};
   return confidence;
 }
 
@@ -154,14 +153,15 @@ DistanceCertificate read_distance(const Field& root, DistanceProblem problem) {
   DistanceCertificate certificate;
   certificate.distance = claim(claims["distance"]);
   certificate.total_cost = optional_claim(claims, "total_cost");
-  if (claims.has("pairs")) certificate.all_pairs = claim_table(claims["pairs"], problem.x.states, problem.y.states);
+  if (claims.has("pairs"))
+    certificate.all_pairs = claim_table(claims["pairs"], problem.chains[0].states, problem.chains[1].states);
   certificate.problem = std::move(problem);
   if (hints.has("classes")) hints["classes"].allow_keys({"x", "y"});
   for (const std::size_t side : {0, 1}) {
     if (!hints.has("classes") || !hints["classes"].has(kSides.at(side))) continue;
     const Field classes = hints["classes"][kSides.at(side)];
     classes.expect(!certificate.problem.logs[side].empirical, "no classes of an empirical chain");
-    certificate.quotients.at(side) = read_quotient(classes, certificate.given(side));
+    certificate.quotients.at(side) = read_quotient(classes, certificate.problem.chains.at(side));
   }
   read_bellman_hints(hints, certificate);
   if (has_interval)

@@ -5,7 +5,8 @@
 namespace checker {
 namespace {
 
-Law nonzero_entries(const Vector& values) {
+Law sparse_law(const Field& field, std::size_t states) {
+  const Vector values = dense_law(field, states);
   Law entries;
   for (std::size_t i = 0; i < values.size(); ++i)
     if (values[i] != 0) entries[i] = values[i];
@@ -43,11 +44,11 @@ Chain read_chain(const Field& field) {
   } else {
     chain.states = transition.size();
     for (std::size_t from = 0; from < chain.states; ++from)
-      chain.rows[from] = nonzero_entries(dense_law(transition.at(from), chain.states));
+      chain.rows[from] = sparse_law(transition.at(from), chain.states);
   }
   transition.expect(chain.states > 0, "at least one state");
   if (field.has("start") && field["start"].is_array())
-    chain.start = nonzero_entries(dense_law(field["start"], chain.states));
+    chain.start = sparse_law(field["start"], chain.states);
   else
     chain.start = {{field.has("start") ? read_state(field["start"], chain.states) : 0, 1}};
   return chain;
@@ -74,11 +75,11 @@ Table<std::size_t> read_support(const Field& field, const Chain& chain) {
 }
 
 Log read_log(const Field& field, const Chain& chain) {
-  Log log{field.has("empirical") && field["empirical"].flag(), {}, {}};
+  Log log{field.says("empirical"), {}, {}};
   field.expect(log.empirical || !(field.has("visits") || field.has("support")), "an empirical chain, as it has counts");
   if (field.has("support")) log.support = read_support(field["support"], chain);
   if (!field.has("visits")) return log;
-  log.visits = field["visits"].each(chain.states, [](const Field& entry) { return entry.integer(); });
+  log.visits = field["visits"].each(chain.states, &Field::integer);
   for (std::size_t state = 0; state < chain.states; ++state) {
     const long visits = log.visits[state];
     const auto is_whole = [&](const auto& entry) { return visits % entry.second.get_den() == 0; };
@@ -87,13 +88,6 @@ Log read_log(const Field& field, const Chain& chain) {
                                      "0, or a number of visits that gives each transition a whole count");
   }
   return log;
-}
-
-// A discrete cost asks only which numbers are equal, so each is replaced by its order of first appearance.
-void number_classes(Table<mpq_class>& cost) {
-  std::map<mpq_class, std::size_t> order;
-  for (Vector& classes : cost)
-    for (mpq_class& label : classes) label = order.emplace(label, order.size()).first->second;
 }
 
 }  // namespace
@@ -112,17 +106,19 @@ DistanceProblem read_distance_problem(const Field& root) {
   root["discount"].expect(
       problem.discount > 0 && (problem.first_difference ? problem.discount <= 1 : problem.discount < 1),
       "a number strictly between 0 and 1, or 1 for the first difference");
-  problem.x = read_chain(root["x"]);
-  problem.y = read_chain(root["y"]);
-  problem.logs = {read_log(root["x"], problem.x), read_log(root["y"], problem.y)};
+  const auto& [x, y] = problem.chains = {read_chain(root["x"]), read_chain(root["y"])};
+  problem.logs = {read_log(root["x"], x), read_log(root["y"], y)};
   if (const Field cost = root["cost"]; cost.is_object()) {
     cost.allow_keys({"x", "y", "discrete"});
-    problem.cost_form = cost.has("discrete") && cost["discrete"].flag() ? "discrete" : "rewards";
-    problem.cost = {cost["x"].each(problem.x.states, number), cost["y"].each(problem.y.states, number)};
-    if (problem.cost_form == "discrete") number_classes(problem.cost);
+    problem.cost_form = cost.says("discrete") ? "discrete" : "rewards";
+    problem.cost = {cost["x"].each(x.states, number), cost["y"].each(y.states, number)};
+    // A discrete cost asks only which numbers are equal, so each is replaced by its order of first appearance.
+    std::map<mpq_class, std::size_t> order;
+    for (std::size_t side = 0; side < 2 && problem.cost_form == "discrete"; ++side)
+      for (mpq_class& label : problem.cost[side]) label = order.emplace(label, order.size()).first->second;
   } else {
     problem.cost_form = "matrix";
-    problem.cost = matrix(cost, problem.x.states, problem.y.states, weight);
+    problem.cost = matrix(cost, x.states, y.states, weight);
   }
   problem.independent_starts =
       root.has("start_coupling") && root["start_coupling"].word({"optimal", "independent"}) == "independent";

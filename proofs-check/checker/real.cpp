@@ -19,7 +19,7 @@ void close_above(Real& x, int rounding) {
   if (rounding != 0) mpfr_nextabove(x.hi);
 }
 
-// Applies an operation that increases with both operands.
+// Applies an operation that increases from the operands' `lo` to their `hi`.
 Real monotone(int (*operation)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t), const Real& a, const Real& b) {
   Real result;
   operation(result.lo, a.lo, b.lo, MPFR_RNDD);
@@ -65,8 +65,19 @@ Real exp_of(const mpq_class& exponent) {
   return result;
 }
 
+Real increasing(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t), const Real& a) {
+  Real result;
+  function(result.lo, a.lo, MPFR_RNDD);
+  function(result.hi, a.hi, MPFR_RNDU);
+  return result;
+}
+
 Real operator+(const Real& a, const Real& b) {
   return a.exact && b.exact ? rational(*a.exact + *b.exact) : monotone(mpfr_add, a, b);
+}
+
+Real operator-(const Real& a, const Real& b) {
+  return a.exact && b.exact ? rational(*a.exact - *b.exact) : monotone(mpfr_sub, a, {b.hi, b.lo, {}});
 }
 
 Real operator*(const Real& a, const Real& b) {

@@ -3,7 +3,7 @@
 #include <iostream>
 #include <random>
 
-#include "matrix.hpp"
+#include "real.hpp"
 
 namespace checker {
 namespace {
@@ -57,8 +57,10 @@ bool scalars_hold() {
   const std::vector<Real> x = rounded({{a, b, c}})[0];
   const mpq_class exponent = mpq_class(static_cast<long>(engine() % 20'000) - 15'000) / (1 + engine() % 99);
   const Literal written = *Literal::parse(std::to_string(engine() % 1000) + ".37e-" + std::to_string(engine() % 30));
-  return encloses(x[0] + x[2], a + c) && encloses(x[1] * x[2], b * c) && encloses(x[0] / x[1], a / b) &&
-         encloses(max(x[0], x[1]), max(a, b)) && encloses(from_literal(written, false), from_literal(written, true)) &&
+  return encloses(x[0] + x[2], a + c) && encloses(x[0] - x[1], c) && (a - b).exact == c.exact &&
+         encloses(increasing(mpfr_sqrt, x[1]), mpfr_sqrt, *b.exact) && encloses(x[1] * x[2], b * c) &&
+         encloses(x[0] / x[1], a / b) && encloses(max(x[0], x[1]), max(a, b)) &&
+         encloses(from_literal(written, false), from_literal(written, true)) &&
          encloses(log(x[1]), mpfr_log, *b.exact) && encloses(exp_of(exponent), mpfr_exp, exponent);
 }
 

@@ -1,4 +1,6 @@
-// The two problems must be equal. The main parts are compared first, so that a rejection names a number that differs.
+// What certificates of every kind are checked for: their claims, and their problem.
+#include <algorithm>
+
 #include "check.hpp"
 
 namespace checker {
@@ -38,16 +40,14 @@ void same_parts(const BridgeProblem& a, const BridgeProblem& b) {
   same(a.initial_coupling, b.initial_coupling, {"initial_coupling"});
 }
 
-void same_parts(const Chain& a, const Chain& b, const std::string& name) {
-  same(a.states, b.states, {name + ".states"});
-  same(a.rows, b.rows, {name + ".transition"});
-  same(a.start, b.start, {name + ".start"});
-}
-
 void same_parts(const DistanceProblem& a, const DistanceProblem& b) {
   same(a.discount, b.discount, {"discount"});
-  same_parts(a.x, b.x, "x");
-  same_parts(a.y, b.y, "y");
+  for (const std::size_t side : {0, 1}) {
+    const std::string name = side == 0 ? "x" : "y";
+    same(a.chains.at(side).states, b.chains.at(side).states, {name + ".states"});
+    same(a.chains.at(side).rows, b.chains.at(side).rows, {name + ".transition"});
+    same(a.chains.at(side).start, b.chains.at(side).start, {name + ".start"});
+  }
   same(a.first_difference, b.first_difference, {"metric"});
   same(a.logs, b.logs, {"logs"});
   same(a.cost_form, b.cost_form, {"cost"});
@@ -57,6 +57,7 @@ void same_parts(const DistanceProblem& a, const DistanceProblem& b) {
 
 }  // namespace
 
+// The main parts are compared first, so that a rejection names a number that differs.
 void check_same_problem(const Problem& certified, Problem given) {
   // Only a confidence interval depends on where the rows came from.
   const auto* chains = std::get_if<DistanceProblem>(&certified);
@@ -68,6 +69,15 @@ void check_same_problem(const Problem& certified, Problem given) {
       },
       certified);
   same(certified, given, {"problem"});
+}
+
+void check_claim(const Claim& claim, const Real& lower, const Real& upper, const Place& place) {
+  require(kClaimLower, at_most(from_literal(claim.lo, lower.exact.has_value()), lower), place);
+  require(kClaimUpper, at_most(upper, from_literal(claim.hi, upper.exact.has_value())), place);
+  if (claim.exact) {
+    const Real value = from_literal(*claim.exact, true);
+    require(kClaimExact, std::min(equal(value, lower), equal(value, upper)), place);
+  }
 }
 
 }  // namespace checker
