@@ -78,6 +78,13 @@ NumberArray read_matrix(const Field& field, States& rows, States& columns, Readi
   }
   rows.set_count(array.shape[0], "rows" + array.heading, array.place);
   columns.set_count(array.shape[1], "columns", array.place);
+  // Where infinity forbids a move, leaving a move out may have been meant to forbid it too.
+  if (accepts.infinity && array.positions && array.gaps().first > 0) {
+    const auto [missing, first] = array.gaps();
+    array.notes.push_back(fmt::format(
+        R"(each move that it leaves out, {} in all from {}, {} on, was given the cost 0; "inf" would forbid it)",
+        missing, rows.describe(first[0], "row"), columns.describe(first[1], "column")));
+  }
   if (!stays_a_list) array.make_dense();
   if (square && counts_from_one(array.row_labels) && counts_from_one(array.column_labels))
     rows.number_from_one(array.place);

@@ -135,12 +135,10 @@ std::optional<NumberArray> read_long_table(const Body& body, Columns labels, con
         return plain_number(table.cell(pairs.records[k].row, *value), text);
       },
       [&](std::size_t k, std::size_t) { return table.place(pairs.records[k].row, *value); });
-  const std::size_t width = array.shape[1];
-  std::size_t gap = 0;
-  for (const auto [i, j] : *array.positions) gap += i * width + j == gap ? 1 : 0;
-  if (wanted.square() || wanted.accepts.unlisted_zeros || gap == array.shape[0] * width) return array;
-  refuse(array.place, "it has no line for {}, {}; list every pair", wanted.rows->describe(gap / width, "row"),
-         wanted.columns->describe(gap % width, "column"));
+  const auto [missing, first] = array.gaps();
+  if (missing == 0 || wanted.square() || wanted.accepts.unlisted_zeros) return array;
+  refuse(array.place, "it has no line for {}, {}; list every pair", wanted.rows->describe(first[0], "row"),
+         wanted.columns->describe(first[1], "column"));
 }
 
 }  // namespace couplet::formats

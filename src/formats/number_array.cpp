@@ -84,6 +84,16 @@ void NumberArray::make_dense() {
   positions.reset();
 }
 
+std::pair<std::size_t, Shape> NumberArray::gaps() const {
+  std::size_t missing = shape[0] * shape[1];
+  std::size_t first = 0;
+  for (const Position& at : positions.value()) {
+    if (&at == positions->data() || at != (&at)[-1]) --missing;
+    if (at[0] * shape[1] + at[1] == first) ++first;
+  }
+  return {missing, {first / shape[1], first % shape[1]}};
+}
+
 std::string describe(const Shape& shape) {
   if (shape.empty()) return "a single number";
   if (shape.size() == 1) return fmt::format("a vector of {}", shape[0]);

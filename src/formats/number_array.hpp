@@ -64,6 +64,8 @@ struct NumberArray {
   /// zeros fill it.
   void arrange(const Shape& rows, const Shape& columns);
   void make_dense();
+  /// How many entries a list leaves out, and the first of those.
+  [[nodiscard]] std::pair<std::size_t, Shape> gaps() const;
 };
 
 /// "a single number", "a vector of 3", "a 2 by 3 matrix".

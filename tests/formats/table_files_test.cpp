@@ -271,6 +271,16 @@ TEST_SUITE("formats") {
     check_refusal([&] { read("2 2 3\n1 1 1\n1 2 5\n2 2 1\n"); }, "may cost 0 or be forbidden");
     const CostMatrix cost = read("2 2 2\n1 2 5\n2 1 inf\n");
     CHECK((cost(0, 0) == 0 && cost(0, 1) == 5 && cost.forbids(1, 0) && !cost.forbids(1, 1)));
+    const auto listed = [&](std::string_view entries) {
+      return folder.bridge(
+          fmt::format(R"("reference": {{"epsilon": 1, "cost": {{"states": 2, "entries": [{}]}}}})", entries));
+    };
+    const BridgeProblem with_gaps = listed("[1, 1, 3], [0, 0, 2]");
+    CHECK(written(CostMatrix(std::get<GibbsKernel>(with_gaps.reference).cost).spelt_out().entries()) == "2 0 0 3");
+    CHECK(with_gaps.adjustments ==
+          Names{"reference.cost: each move that it leaves out, 2 in all from row 0, column 1 on, "
+                R"(was given the cost 0; "inf" would forbid it)"});
+    CHECK(listed(R"([1, 1, 3], [0, 0, 2], [0, 1, "inf"], [1, 0, 0])").adjustments.empty());
   }
 
   TEST_CASE("a column that numbers the points is never a coordinate") {
