@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <ranges>
 
 #include "src/base/execution.hpp"
@@ -66,13 +65,20 @@ void divide_weights(std::span<Rational> weights, const WeightSum& sum) {
   }
 }
 
-/// Whether the matrix looks like the transpose of a stochastic one, whose rows `normalize` would turn into another.
-bool columns_are_laws(const NumberArray& matrix) {
-  constexpr double kRoughly = 0.002;
-  if (matrix.shape.size() != 2) return false;
+/// What every column sums to, 1 or 100, if they roughly do and the rows, whose sums go from `least` to `most`, plainly
+/// do not. The matrix then looks like the transpose of a stochastic one, whose rows `normalize` would turn into another
+/// chain.
+std::optional<int> sum_of_every_column(const NumberArray& matrix, const Rational& least, const Rational& most) {
+  constexpr double kRounding = 0.021;  // of entries to whole percents
+  if (matrix.shape.size() != 2) return std::nullopt;
+  const auto rough = [](const Rational& x) { return abs(x) > 1000 ? 1000 : approximate(x); };
   std::vector<double> sums(matrix.shape[1]);
-  for (const Rational& x : matrix.values.entries()) sums[matrix.column_of(x)] += abs(x) > 2 ? 2 : approximate(x);
-  return std::ranges::all_of(sums, [](double x) { return std::abs(x - 1) < kRoughly; });
+  for (const Rational& x : matrix.values.entries()) sums[matrix.column_of(x)] += rough(x);
+  const int unit = sums[0] < 10 ? 1 : 100;
+  const auto miss = [&](double sum) { return std::abs(sum / unit - 1); };
+  const double worst = miss(std::ranges::max(sums, {}, miss));
+  const double of_rows = std::max(miss(rough(least)), miss(rough(most)));
+  return worst < kRounding && of_rows > 0.01 + 2 * worst ? std::optional(unit) : std::nullopt;
 }
 
 /// The laws are the rows of a matrix, or else all of a vector. `name(i)` is what a message calls the i-th.
@@ -84,46 +90,54 @@ void make_laws(NumberArray& array, const std::function<std::string(std::size_t)>
   const double cost =
       kNanosecondsPerWeight * static_cast<double>(array.values.entries().size()) / static_cast<double>(laws);
   std::vector<WeightSum> sums(laws);
-  std::vector<Rational> misses(laws);
-  std::vector<double> bytes(laws);
+  std::vector<Rational> totals(laws, 1);
   parallel_for(laws, cost, [&](std::size_t i) {
-    const std::span<Rational> weights = weights_of(i);
-    for (const Rational& weight : weights) {
+    for (const Rational& weight : weights_of(i)) {
       if (weight.sign() >= 0) continue;
       refuse(array.place, "{} has the negative entry {}; give probabilities, which are 0 or more (rates are not read)",
              name(i), roughly(weight));
     }
-    sums[i] = add_weights(weights, array.place);
-    const Rational total = sums[i].value();
+    sums[i] = add_weights(weights_of(i), array.place);
+    if (sums[i].total != 0 || !may_be_empty || !may_be_empty(i)) totals[i] = sums[i].value();
     throw_if_interrupted();
-    if (total == 1 || (total == 0 && may_be_empty && may_be_empty(i))) return;
-    misses[i] = abs(total - 1);
-    bytes[i] = static_cast<double>(weights.size() * bit_length(sums[i].total)) / 4;
-    if (total != 0 && (reading.normalize || is_small_miss(misses[i]))) return;
-    if (misses[i] * 100 > 1 && columns_are_laws(array)) {
+  });
+  const auto scaled = laws - std::ranges::count(totals, 1);
+  if (scaled == 0) return;
+  const auto least = std::ranges::min_element(totals);
+  const auto most = std::ranges::max_element(totals);
+  const auto further = *least + *most == 2 ? std::min(least, most) : *least + *most < 2 ? least : most;
+  const std::size_t worst = further - totals.begin();
+  const std::optional<int> by_columns =
+      is_small_miss(totals[worst] - 1) ? std::nullopt : sum_of_every_column(array, *least, *most);
+  double bytes = 0;
+  for (std::size_t i = 0; i < laws; ++i) {
+    if (totals[i] == 1) continue;
+    bytes += static_cast<double>(weights_of(i).size() * bit_length(sums[i].total)) / 4;
+    if (totals[i] != 0 && (reading.normalize || is_small_miss(totals[i] - 1))) continue;
+    if (by_columns) {
       refuse(array.place,
-             "{} sums to {}, but every column sums to 1; transpose it, so that a row holds the moves from its state",
-             name(i), roughly(total));
+             "{} sums to {}, but every column sums to {}; transpose it, so that a row holds the moves from its state{}",
+             name(worst), roughly(totals[worst]), *by_columns,
+             by_columns == 1 ? "" : R"(, and then add "normalize": true)");
     }
-    if (total == 0) {
+    if (totals[i] == 0) {
       refuse(array.place, "{} sums to 0; give it a positive entry{}", name(i),
              by_rows ? ", on the diagonal if that state is absorbing" : "");
     }
     refuse(array.place, R"({} sums to {}, not 1; correct it, or add "normalize": true to scale any weights)", name(i),
-           roughly(total));
-  });
-  const auto scaled = std::ranges::count_if(misses, [](const Rational& miss) { return !miss.is_zero(); });
-  if (scaled == 0) return;
-  const std::size_t worst = std::ranges::max_element(misses) - misses.begin();
-  if (misses[worst] * 100 > 1 && columns_are_laws(array))
-    reading.adjustments.push_back(fmt::format("{}: it was read by rows, although every column sums to 1", key));
-  require_within(Limit::memory_bytes, std::reduce(bytes.begin(), bytes.end()), array.place + ": scaling");
+           roughly(totals[i]));
+  }
+  if (by_columns)
+    reading.adjustments.push_back(
+        fmt::format("{}: it was read by rows, although every column sums to {}", key, *by_columns));
+  require_within(Limit::memory_bytes, bytes, array.place + ": scaling");
   parallel_for(laws, cost, [&](std::size_t i) {
-    if (!misses[i].is_zero()) divide_weights(weights_of(i), sums[i]);
+    if (totals[i] != 1) divide_weights(weights_of(i), sums[i]);
     throw_if_interrupted();
   });
-  const std::string before = is_small_miss(misses[worst]) ? "missed 1 by " + roughly(misses[worst])
-                                                          : "summed to " + roughly(sums[worst].value());
+  const Rational miss = abs(totals[worst] - 1);
+  const std::string before =
+      is_small_miss(miss) ? "missed 1 by " + roughly(miss) : "summed to " + roughly(totals[worst]);
   reading.adjustments.push_back(
       scaled == 1
           ? fmt::format("{}: {} {} and was scaled to sum to 1", key, name(worst), before)

@@ -72,6 +72,20 @@ TEST_SUITE("formats") {
           "x.transition: 2 rows were scaled to sum to 1; the furthest, row 1, summed to 3.33333333e+30");
   }
 
+  TEST_CASE("a matrix whose columns are the laws is never told to normalize its rows") {
+    const auto read = [](std::string_view matrix, std::string_view more = "") {
+      return Folder().distance(fmt::format(R"("x": {{"transition": {}}}{})", matrix, more));
+    };
+    check_refusal([&] { read("[[70, 10], [30, 90]]"); },
+                  "row 1 sums to 120, but every column sums to 100; transpose it");
+    check_refusal([&] { read("[[66, 10], [33, 90]]"); }, "every column sums to 100");
+    check_refusal([&] { read("[[0.66, 0.1], [0.33, 0.9]]"); }, "every column sums to 1;");
+    check_refusal([&] { read("[[70, 30], [30, 70]]"); }, R"(row 0 sums to 100, not 1; correct it, or add "normalize")");
+    CHECK(read("[[70, 10], [30, 90]]", R"(, "normalize": true)").adjustments.at(0) ==
+          "x.transition: it was read by rows, although every column sums to 100");
+    CHECK(read("[[70, 30], [30, 70]]", R"(, "normalize": true)").adjustments.size() == 1);
+  }
+
   TEST_CASE("adjustments stay short however many steps are scaled") {
     const std::vector<std::string> steps(1000, "[[1, 2], [3, 4]]");
     const BridgeProblem problem = Folder().bridge(
