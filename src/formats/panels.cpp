@@ -67,9 +67,8 @@ bool sort_and_find_tie(std::vector<Observation>& seen) {
 enum class Clock : std::uint8_t { lines, times, order };
 
 /// Adds the transitions of the states in `column`. The step is the shortest time between two observations. If most
-/// follow each other by a step, those that are further apart span several, and make no transition. Returns whether most
-/// do.
-bool add_observations(Log& log, const Table& table, std::size_t column, std::vector<Observation>& seen, Clock clock) {
+/// follow each other by a step, those that are further apart span several, and make no transition.
+void add_observations(Log& log, const Table& table, std::size_t column, std::vector<Observation>& seen, Clock clock) {
   constexpr double kSteps = 1.5;  // wide enough for months and years of unequal lengths
   if (!std::ranges::is_sorted(seen)) std::ranges::sort(seen);
   const auto follows = [&](std::size_t k) {
@@ -109,7 +108,6 @@ bool add_observations(Log& log, const Table& table, std::size_t column, std::vec
   }
   note_each(log.notes, table.line_noun(), gaps, "read as a new start, after a gap");
   note_each(log.notes, table.line_noun(), alone, "skipped, for want of a next state");
-  return regular;
 }
 
 /// The columns that are neither the subject's nor the time's, nor remarks.
@@ -255,13 +253,14 @@ void add_panel(Log& log, const Body& body) {
   Columns ids = subject_columns(body, others, seen, log.notes);
   if (!ids.empty()) seen = with_subjects(std::move(seen), body, ids, !time);
   if (ids.size() > 1 && time) require_nested_ids(body, ids, seen);
-  const bool regular = add_observations(log, table, state, seen, time ? Clock::times : Clock::order);
-  // Events of several subjects have uneven times that seldom coincide.
-  for (const std::size_t j : ids.empty() && !regular ? others : Columns()) {
+  add_observations(log, table, state, seen, time ? Clock::times : Clock::order);
+  // The events of several subjects may have times that never coincide, even or not.
+  for (const std::size_t j : ids.empty() ? others : Columns()) {
+    if (is_one_of(body.usual[j], "action reward value")) continue;
     const std::size_t values = distinct_values(body, j);
     const auto is_name = [](std::string_view cell) { return is_text(cell) || is_integer(cell); };
     if (values == 1 || values == seen.size() || !std::ranges::all_of(body.cells(j), is_name)) continue;
-    refuse(table.file(), R"(the column {} may tell trajectories apart; head it "id" if it does, or remove it)",
+    refuse(table.file(), R"(the column {} may tell trajectories apart; head it "id" if it does, and "note" if not)",
            body.name(j));
   }
   ids.insert(ids.end(), {state, time.value_or(state)});
