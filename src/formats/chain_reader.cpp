@@ -40,7 +40,8 @@ ChainReader::ChainReader(Field field, Reading& reading) : field_(std::move(field
   } else if (field_.find("transition") || field_.find("absorbing") || !states_.count()) {
     read_transition(field_.member("transition", R"(a matrix, or give "observed" or "states")"), reading);
   }
-  if (support) support_ = read_matrix(*support, states_, states_, reading, {.list = true, .empty_rows = true});
+  if (support)
+    support_ = read_matrix(*support, states_, states_, reading, {.list = true, .bare_pairs = true, .empty_rows = true});
 }
 
 void ChainReader::read_transition(const Field& field, Reading& reading) {

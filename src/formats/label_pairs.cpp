@@ -8,7 +8,7 @@
 namespace couplet::formats {
 namespace {
 
-/// The column of a long table's entries, if it is one.
+/// The column of a long table's entries, if it is one. For bare pairs it is the first past the header.
 std::optional<std::size_t> column_of_entries(const Body& body, Columns& labels, const Wanted& wanted) {
   const auto has_word = [&](std::size_t j) { return is_text(body.cells(j).front()); };
   if (labels.empty()) {
@@ -30,6 +30,7 @@ std::optional<std::size_t> column_of_entries(const Body& body, Columns& labels, 
     return std::nullopt;
   Columns values = body.others(labels);
   if (!std::ranges::all_of(values, has_word)) std::erase_if(values, has_word);
+  if (wanted.accepts.bare_pairs && values.empty()) return body.header.size();
   if (values.size() == 1 || (!values.empty() && has_word(values[0]))) return values[0];
   if (values.size() > 1 && wanted.square() && body.column("probability")) return body.column("probability");
   refuse(body.table->place(body.rows[0], values.empty() ? 0 : values[1]), "this lists transitions with {}",
@@ -128,13 +129,14 @@ std::optional<NumberArray> read_long_table(const Body& body, Columns labels, con
   NumberArray array{.place = table.file(), .positions = pairs.locate(*wanted.rows, *wanted.columns, Naming::words)};
   array.shape = {wanted.rows->count().value(), wanted.columns->count().value()};
   array.notes = std::move(pairs.notes);
-  body.note_unused({labels[0], labels[1], *value}, array.notes);
+  const bool bare = *value == body.header.size();
+  body.note_unused({labels[0], labels[1], bare ? labels[0] : *value}, array.notes);
   read_list(
       array, wanted,
       [&](std::size_t k, std::size_t, std::string& text) {
-        return plain_number(table.cell(pairs.records[k].row, *value), text);
+        return bare ? "1" : plain_number(table.cell(pairs.records[k].row, *value), text);
       },
-      [&](std::size_t k, std::size_t) { return table.place(pairs.records[k].row, *value); });
+      [&](std::size_t k, std::size_t) { return table.place(pairs.records[k].row, bare ? labels[1] : *value); });
   const auto [missing, first] = array.gaps();
   if (missing == 0 || wanted.square() || wanted.accepts.unlisted_zeros) return array;
   refuse(array.place, "it has no line for {}, {}; list every pair", wanted.rows->describe(first[0], "row"),

@@ -21,6 +21,7 @@ struct Accepts {
   bool doubles = false;         ///< see NumberArray::doubles
   bool list = false;            ///< a list of entries need not be made dense
   bool unlisted_zeros = false;  ///< a pair that a long table omits is 0, as it always is in a square matrix
+  bool bare_pairs = false;      ///< a list of pairs of states, with no values, has 1 at each
   bool empty_rows = false;      ///< a state of a square matrix may have no row
 };
 

@@ -77,7 +77,16 @@ NumberArray read_listed_entries(const Field& field, const Wanted& wanted) {
   return array;
 }
 
+/// Whether it has rows of two, and cannot be the matrix of two states.
+bool is_list_of_pairs(const Json::Array* rows, const States& states) {
+  if (rows == nullptr || rows->empty() || rows->front().array() == nullptr || rows->front().array()->size() != 2)
+    return false;
+  return rows->size() != 2 || states.count().value_or(2) != 2 || is_text(cell_text(rows->front().at(0)).value_or(""));
+}
+
 NumberArray read_tree(const Field& field, const Wanted& wanted) {
+  if (wanted.accepts.bare_pairs && is_list_of_pairs(field.node().array(), *wanted.rows))
+    return read_table(Table(field, {"from", "to"}), wanted);
   if (is_frame(field.node())) return read_table(Table(field), wanted);
   if (field.node().members() != nullptr && !wanted.vector) return read_listed_entries(field, wanted);
   return read_nested_arrays(field, wanted);

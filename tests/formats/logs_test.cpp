@@ -143,6 +143,26 @@ TEST_SUITE("formats") {
     check_refusal([&] { (void)Folder().distance(frequencies + "[4, 1]}"); }, "x.visits[0]");
   }
 
+  TEST_CASE("a support may be a list of the possible transitions") {
+    using Support = std::vector<std::vector<std::size_t>>;
+    const Folder folder;
+    folder.write("edges.csv", "from,to\nb,a\na,b\na,a\n");
+    for (const char* edges :
+         {"[[1, 0], [0, 1], [0, 0]]", R"([["b", "a"], ["a", "b"], ["a", "a"]])", R"("edges.csv")"}) {
+      INFO(edges);
+      const std::string chain =
+          fmt::format(R"("x": {{"states": ["a", "b"], "observed": [0, 1, 0], "support": {}}})", edges);
+      CHECK(folder.distance(chain).x.support == Support{{0, 1}, {0}});
+    }
+    const Chain named =
+        with_log_alone("b\na\nb\n", R"(, "support": [["a", "b"], ["b", "a"], ["b", "c"], ["c", "c"]])").x;
+    CHECK(named.names == Words{"a", "b", "c"});
+    CHECK(named.support == Support{{1}, {0, 2}, {2}});
+    CHECK(with_log("0\n1\n0\n", R"(, "support": [[0, 1], [1, 1]])").x.support == Support{{1}, {0, 1}});
+    check_refusal([] { with_log("0\n1\n0\n", R"(, "support": [[0, 1], [1, 1], [0, 0]])"); },
+                  "rules out the move from state 1");
+  }
+
   TEST_CASE("under a mismatch, a log may move to any state of the other chain") {
     const auto with = [](std::string_view x, std::string_view y) {
       return Folder().distance(fmt::format(R"("x": {}, "y": {}, "cost": {{"mismatch": true}})", x, y));
