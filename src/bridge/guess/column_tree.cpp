@@ -39,7 +39,8 @@ Matrix<Wide> weights_in_doubles(const Plan& plan) {
 }
 
 /// Adds the masses that doubles drop. `cluster` names a column of the same cluster for each, where safe weights hold a
-/// cluster together. Of the masses from one cluster to another, no cut feels those far below the largest.
+/// cluster together. Of the masses from one cluster to another, no cut feels those far below the largest, unless they
+/// are a fair share of their row.
 void add_tiny_masses(const Plan& plan, const std::vector<std::size_t>& cluster, Matrix<Wide>& weights) {
   const std::size_t n = plan.mass.rows();
   const std::size_t m = weights.rows();
@@ -55,8 +56,8 @@ void add_tiny_masses(const Plan& plan, const std::vector<std::size_t>& cluster, 
   std::vector<std::vector<std::uint32_t>> felt(n);
   parallel_for(n, 3 * static_cast<double>(m), [&](std::size_t i) {
     for (std::uint32_t j = 0; j < m; ++j) {
-      if (plan.mass(i, j).clamped() == 0 && !smaller(plan.mass(i, j), largest(i, j) * kUnfeltShare))
-        felt[i].push_back(j);
+      const bool is_felt = plan.share(i, j) > kFairShare || !smaller(plan.mass(i, j), largest(i, j) * kUnfeltShare);
+      if (is_felt && plan.mass(i, j).clamped() == 0) felt[i].push_back(j);
     }
   });
   std::ranges::fill(half.entries(), Wide());
