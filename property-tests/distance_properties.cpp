@@ -9,7 +9,6 @@
 #include "proofs-check/search/rapidcheck.hpp"
 #include "src/distance/distance.hpp"
 #include "src/distance/occupancy.hpp"
-#include "src/transport/narrow_transport.hpp"
 #include "src/transport/transport.hpp"
 #include "tests/oracles/kernel_free_lp.hpp"
 #include "tests/support/chains.hpp"
@@ -97,7 +96,8 @@ TEST_SUITE("distance") {
       Random random = drawn_random();
       const std::vector<std::vector<unsigned>> mass_scales = {{}, {0}, {0, 22}, {0, 23}, {0, 100}};
       std::array<std::size_t, 2> sides = {1 + random.below(12), 1 + random.below(12)};
-      if (random.below(10) == 0) sides.at(random.below(2)) = 600;
+      if (random.below(5) == 0) sides.at(random.below(2)) = random.below(2) == 0 ? 30 : 600;
+      if (random.below(30) == 0) sides = {60 + random.below(10), 60 + random.below(80)};
       const bicausal::IntegerLaw p = layered_law(random, sides[0], mass_scales[random.below(mass_scales.size())]);
       const bicausal::IntegerLaw r = layered_law(random, sides[1], mass_scales[random.below(mass_scales.size())]);
       std::vector<bicausal::Cell> tree(p.size() + r.size() - 1);
@@ -118,35 +118,6 @@ TEST_SUITE("distance") {
         transport.load(p, r, tree);
         require_optimal(transport, p, r, values, tree);
       }
-    }));
-  }
-
-  TEST_CASE("where one plan is optimal, the head start for a narrow problem has exactly its cells") {
-    CHECK(rc::check([] {
-      Random random = drawn_random();
-      std::array<std::size_t, 2> sides = {60, 60};
-      sides.at(random.below(2)) = 2 + random.below(6);
-      const bicausal::IntegerLaw p = layered_law(random, sides[0], {0, 8});
-      const bicausal::IntegerLaw r = layered_law(random, sides[1], {0, 8});
-      bicausal::CellCosts costs;
-      for (std::size_t k = 0; k < p.size() * r.size(); ++k)
-        costs.coarse.push_back(static_cast<double>(random.next() >> 20U));
-      std::vector<bicausal::Cell> tree(p.size() + r.size() - 1);
-      bicausal::Transport transport;
-      transport.optimise(p, r, costs, tree);
-      std::set<std::pair<std::size_t, std::size_t>> by_simplex;
-      for (std::size_t k = 0; k < tree.size(); ++k) {
-        if (transport.carries_mass(k)) by_simplex.emplace(tree[k].row, tree[k].column);
-      }
-      const auto scaled = [](const bicausal::IntegerLaw& law, const bicausal::IntegerLaw& other) {
-        std::vector<std::int64_t> masses = law.machine_weights;
-        for (std::int64_t& mass : masses) mass *= static_cast<std::int64_t>(other.denominator);
-        return masses;
-      };
-      std::set<std::pair<std::size_t, std::size_t>> planned;
-      for (const auto [row, column] : bicausal::narrow_plan(scaled(p, r), scaled(r, p), costs.coarse))
-        planned.emplace(row, column);
-      RC_ASSERT(planned == by_simplex);
     }));
   }
 
@@ -214,6 +185,12 @@ TEST_SUITE("distance") {
           RC_ASSERT(encloses(value, *exact.entries()[k].exact()) && has_digits(value, digits));
         }
       }
+      if (problem.metric != Metric::discounted_sum) return;
+      const auto [kernel, excess] = *solve_distance(problem, {.digits = 3, .coupling = true}).coupling;
+      const Rational cost = cost_of(kernel, exact_occupancy(kernel.chain, problem.discount), problem.cost);
+      const Rational distance = *exact(problem.x.start[0].state, problem.y.start[0].state).exact();
+      RC_ASSERT(is_feasible(kernel, problem));
+      RC_ASSERT(distance <= cost && cost <= distance + std::min(excess, distance / 1000));
     }));
   }
 

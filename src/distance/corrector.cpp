@@ -3,156 +3,164 @@
 #include <gmpxx.h>
 
 #include "src/distance/guess/float_solver.hpp"
+#include "src/distance/tables.hpp"
 
 namespace couplet::bicausal {
 namespace {
 
-constexpr Bits kDoubleBits = 53;
+/// Of a float's bits these are noise, and a double has the others.
 constexpr Bits kNoisyBits = 6;
+constexpr Bits kDoubleReach = 53 - kNoisyBits;
+constexpr Bits kGuardBeyondReach = 16;
 constexpr Bits kMostAmplificationInDoubles = 32;
-/// It keeps the system regular, and a correction that it distorts much is too large for doubles anyway.
-constexpr double kGreatestDiscountInDoubles = 1 - 0x1p-44;
+constexpr Bits kLeastGainInDoubles = 6;
+/// In doubles 1 − γ is at least 2^−this. Stochastic rows amplify by that much, so they leave more bits for the rest.
+constexpr Bits kMostHorizon = 44;
+constexpr Bits kMostStochasticHorizon = 30;
 constexpr Bits kSpareBits = 4;
 constexpr Bits kLongStep = 900;
-constexpr std::size_t kEntriesPerBatch = 1024;
 
-// A Float is made from `like`, for its precision, and multiplied by 2^exponent.
-
-double scaled(double x, Bits exponent) { return std::scalbln(x, exponent); }
+using bicausal::scaled;
 
 mpf_class scaled(mpf_class x, Bits exponent) {
   if (exponent >= 0) return x <<= static_cast<mp_bitcnt_t>(exponent);
   return x >>= static_cast<mp_bitcnt_t>(-exponent);
 }
 
-double to_float(const Integer& x, Bits exponent, double /*like*/) {
-  long own = 0;
-  const double leading = mpz_get_d_2exp(&own, gmp(x));
-  return scaled(leading, own + exponent);
-}
-
-mpf_class to_float(const Integer& x, Bits exponent, mpf_class like) {
-  mpf_set_z(like.get_mpf_t(), gmp(x));
-  return scaled(std::move(like), exponent);
-}
-
-void set_integer(Integer& to, double x, Bits exponent) {
-  constexpr Bits kKept = 64;
-  mpz_set_d(gmp(to), std::isfinite(x) ? x * 0x1p64 : 0);
-  shift(to, exponent - kKept);
-}
-
-void set_integer(Integer& to, const mpf_class& x, Bits exponent) {
-  mpz_set_f(gmp(to), scaled(x, exponent).get_mpf_t());
-}
-
-/// The bits of the entry that is largest in size.
-Bits longest(const std::vector<Integer>& entries) {
-  const auto smaller = [](const Integer& a, const Integer& b) { return mpz_cmpabs(gmp(a), gmp(b)) < 0; };
-  return bit_length(*std::ranges::max_element(entries, smaller));
-}
-
-/// x ← x · 2^rescaled + 2^exponent · solution, where the residual has been divided by 2^top. Returns the latter's bits.
-template <class Float>
-Bits add_correction(FloatSolver<Float>& solver, const Float& one, const std::vector<Integer>& residual, Bits top,
-                    Bits gain, std::vector<Integer>& x, Bits rescaled, Bits exponent) {
-  std::vector<Float> b;
-  b.reserve(x.size());
-  for (const Integer& entry : residual) b.push_back(to_float(entry, -top, one));
-  solver.solve(b, scaled(one, -gain - 2));
-  std::vector<Bits> sizes((x.size() + kEntriesPerBatch - 1) / kEntriesPerBatch);
-  parallel_for(sizes.size(), 60.0 * kEntriesPerBatch, [&](std::size_t batch) {
-    Integer correction;
-    for (std::size_t i = batch * kEntriesPerBatch; i < std::min(x.size(), (batch + 1) * kEntriesPerBatch); ++i) {
-      set_integer(correction, b[i], exponent);
-      if (bit_length(correction) > sizes[batch]) sizes[batch] = bit_length(correction);
-      shift(x[i], rescaled);
-      x[i] += correction;
-    }
-  });
-  return std::ranges::max(sizes) - exponent;
-}
-
 }  // namespace
 
 struct Corrector::Solvers {
   std::optional<FloatSolver<double>> doubles;
-  std::optional<FloatSolver<mpf_class>> long_floats;
+  std::optional<FloatSolver<mpf_class>> long_floats;  ///< if it is there, it is used
+  SparseRows<mpf_class> long_rows;
+  Bits long_precision = 0;
+};
+
+/// The correction is solved for residual / 2^top, to `gain` bits.
+struct Corrector::Correction {
+  std::vector<Integer>& x;
+  const std::vector<Integer>& residual;
+  Bits guard;
+  Bits top;
+  Bits gain;
+
+  /// What x must be multiplied by to hold so many more bits, and the solution to be in its units: as powers of two.
+  [[nodiscard]] Bits rescaled(Bits gained) const { return std::max<Bits>(0, gained + kSpareBits - (top - guard)); }
+  [[nodiscard]] Bits exponent(Bits gained) const { return top - guard + rescaled(gained); }
+
+  /// set_change(i, change) gives the term to add.
+  template <class SetChange>
+  [[nodiscard]] Step apply(Bits gained, SetChange set_change) const {
+    const Step step{rescaled(gained), gained};
+    over_batches(x.size(), 30, [&](std::size_t begin, std::size_t end) {
+      Integer change;
+      for (std::size_t i = begin; i < end; ++i) {
+        set_change(i, change);
+        if (step.rescaled > 0) shift(x[i], step.rescaled);
+        x[i] += change;
+      }
+    });
+    return step;
+  }
 };
 
 Bits horizon_bits(const Rational& discount) { return bit_length(Integer(ceiling_of(1 / (1 - discount)) - 1)); }
 
-Corrector::Corrector(const Rational& discount, Bits amplification, bool leaks)
-    : discount_(discount),
-      amplification_(amplification),
-      reach_(kDoubleBits - kNoisyBits),
-      precision_(kDoubleBits),
-      solvers_(std::make_unique<Solvers>()) {
-  if (leaks || amplification <= kMostAmplificationInDoubles) {
-    solvers_->doubles.emplace(1, scaled(1.0, kNoisyBits - precision_), 32);
-  } else {
-    use_long_floats(amplification + 64);
-  }
-}
-
-bool Corrector::lengthen_steps(Bits gain) {
-  if (solvers_->doubles && amplification_ > kMostAmplificationInDoubles && growth_ > kMostAmplificationInDoubles) {
-    use_long_floats(amplification_ + 64);
-    return true;
-  }
-  if (!solvers_->doubles || gain < 2 * kLongStep) return false;
-  const auto steps_saved = static_cast<double>(gain) / static_cast<double>(reach_);
-  if (solvers_->doubles->factoring_products() > steps_saved / 4) return false;
-  use_long_floats(kLongStep);
-  solvers_->long_floats->eliminate_at_once();
-  return true;
-}
-
-void Corrector::use_long_floats(Bits reach) {
-  solvers_->doubles.reset();
-  reach_ = reach;
-  precision_ = reach + 2 * amplification_ + kNoisyBits;
-  require_within(Limit::precision_bits, static_cast<double>(precision_), "a linear system in long floats");
-  const mpf_class one(1, static_cast<mp_bitcnt_t>(precision_));
-  solvers_->long_floats.emplace(one, scaled(one, kNoisyBits - precision_), 1000 + static_cast<double>(precision_) / 8);
+Corrector::Corrector(System system)
+    : system_(std::move(system)), guard_(kDoubleReach + kGuardBeyondReach), solvers_(std::make_unique<Solvers>()) {
+  if (system_.rows == Rows::any && system_.amplification > kMostAmplificationInDoubles)
+    use_long_floats(system_.amplification + 64);
 }
 
 Corrector::~Corrector() = default;
 
-void Corrector::set_matrix(SparseRows<double> approximate, const std::function<std::vector<SparseLaw>()>& exact) {
-  if (solvers_->doubles) {
-    const double discount = std::min(couplet::approximate(discount_), kGreatestDiscountInDoubles);
-    // Its zeros stay: rows of one length are quicker than shorter rows of many.
-    for (double& weight : approximate.weights) weight *= discount;
-    solvers_->doubles->set_matrix(std::move(approximate));
-    return;
-  }
+void Corrector::use_long_floats(Bits reach) {
+  const Bits precision = solvers_->long_precision = reach + 2 * system_.amplification + kNoisyBits;
+  require_within(Limit::precision_bits, static_cast<double>(precision), "a linear system in long floats");
   require_within(Limit::memory_bytes,
-                 static_cast<double>(approximate.weights.size()) * static_cast<double>(precision_) / 2,
+                 static_cast<double>(system_.approximate.weights.size()) * static_cast<double>(precision) / 2,
                  "a linear system in long floats");
-  SparseRows<mpf_class> a;
-  for (const SparseLaw& row : exact()) {
-    for (const Atom& atom : row) {
-      a.columns.push_back(static_cast<std::uint32_t>(atom.state));
-      a.weights.emplace_back(0, static_cast<mp_bitcnt_t>(precision_));
-      mpf_set_q(a.weights.back().get_mpf_t(), gmp(discount_ * atom.mass));
-    }
-    a.offsets.push_back(a.weights.size());
-  }
-  solvers_->long_floats->set_matrix(std::move(a));
+  const mpf_class one(1, static_cast<mp_bitcnt_t>(precision));
+  mpf_class discount = one;
+  mpf_set_q(discount.get_mpf_t(), gmp(system_.discount));
+  solvers_->doubles.reset();
+  solvers_->long_floats.emplace(solvers_->long_rows, discount, scaled(one, kNoisyBits - precision),
+                                1000 + static_cast<double>(precision) / 8);
+  guard_ = reach + kGuardBeyondReach;
+  is_stale_ = true;
 }
 
-Corrector::Step Corrector::correct(std::vector<Integer>& x, const std::vector<Integer>& residual, Bits gain) {
+// With h′ > h in place of h, a solution z leaves the residual (h′ − h) A z. For stochastic rows that mix, z is nearly
+// a constant m, and adding m (h′ − h)/h to it leaves only (h′ − h) A (z − m). So doubles serve for any discount.
+std::optional<Corrector::Step> Corrector::correct_in_doubles(const Correction& correction) {
+  const bool is_stochastic = system_.rows == Rows::stochastic;
+  const Rational h = 1 - system_.discount;
+  const Rational larger_h = std::max(h, times_power_of_two(1, is_stochastic ? -kMostStochasticHorizon : -kMostHorizon));
+  if (!solvers_->doubles)
+    solvers_->doubles.emplace(system_.approximate, approximate(1 - larger_h), scaled(1.0, -kDoubleReach), 32);
+  if (std::exchange(is_stale_, false)) solvers_->doubles->matrix_changed();
+  std::vector<double> z(correction.x.size());
+  over_batches(z.size(), 10, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) z[i] = to_double(correction.residual[i], -correction.top);
+  });
+  solvers_->doubles->solve(z, scaled(1.0, -correction.gain - 2));
+  double least = z[0];
+  double greatest = z[0];
+  for (const double entry : z) {
+    least = std::min(least, entry);
+    greatest = std::max(greatest, entry);
+  }
+  const double m = is_stochastic ? (least + greatest) / 2 : 0;
+  const double left =
+      scaled(std::max(-least, greatest), -kDoubleReach) + approximate(larger_h - h) * std::max(m - least, greatest - m);
+  if (!(left < scaled(1.0, -kLeastGainInDoubles))) return std::nullopt;
+  const Bits gained = left < scaled(1.0, -correction.gain) ? correction.gain : -std::ilogb(left) - 1;
+  const Bits exponent = correction.exponent(gained);
+  const Integer constant = fixed_point(Rational(m) * (larger_h - h) / h, exponent);
+  return correction.apply(gained, [&](std::size_t i, Integer& change) {
+    set_integer(change, z[i], exponent);
+    if (constant != 0) change += constant;
+  });
+}
+
+Corrector::Step Corrector::correct_in_long_floats(const Correction& correction) {
+  const mpf_class one(1, static_cast<mp_bitcnt_t>(solvers_->long_precision));
+  if (std::exchange(is_stale_, false)) {
+    solvers_->long_rows = in_floats(system_.exact(), [&](const Rational& mass) {
+      mpf_class weight = one;
+      mpf_set_q(weight.get_mpf_t(), gmp(mass));
+      return weight;
+    });
+    solvers_->long_floats->matrix_changed();
+  }
+  std::vector<mpf_class> z(correction.x.size(), one);
+  for (std::size_t i = 0; i < z.size(); ++i) {
+    mpf_set_z(z[i].get_mpf_t(), gmp(correction.residual[i]));
+    z[i] = scaled(std::move(z[i]), -correction.top);
+  }
+  solvers_->long_floats->solve(z, scaled(one, -correction.gain - 2));
+  return correction.apply(correction.gain, [&](std::size_t i, Integer& change) {
+    mpz_set_f(gmp(change), scaled(z[i], correction.exponent(correction.gain)).get_mpf_t());
+  });
+}
+
+Corrector::Step Corrector::correct(std::vector<Integer>& x, const std::vector<Integer>& residual, Bits wanted) {
   // Rounding x alone leaves a residual of about one unit, so a smaller one counts as that.
-  const Bits top = std::max(longest(residual), guard());
-  gain = std::min(gain, reach_);
-  const Bits rescaled = std::max<Bits>(0, gain + kSpareBits - (top - guard()));
-  const Bits exponent = top - guard() + rescaled;
-  growth_ = solvers_->doubles
-                ? add_correction(*solvers_->doubles, 1.0, residual, top, gain, x, rescaled, exponent)
-                : add_correction(*solvers_->long_floats, mpf_class(1, static_cast<mp_bitcnt_t>(precision_)), residual,
-                                 top, gain, x, rescaled, exponent);
-  return {rescaled, std::clamp<Bits>(precision_ - kNoisyBits - growth_, 1, gain)};
+  const auto [least, greatest] = extremes(residual);
+  const Bits top = std::max({bit_length(least), bit_length(greatest), guard_});
+  const Correction correction{x, residual, guard_, top, std::min(wanted, guard_ - kGuardBeyondReach)};
+  const std::optional<Step> step = solvers_->long_floats ? std::nullopt : correct_in_doubles(correction);
+  if (!step) {
+    if (!solvers_->long_floats) use_long_floats(system_.amplification + 64);
+    return correct_in_long_floats(correction);
+  }
+  // Where elimination is cheap, fewer and longer steps gain many bits sooner.
+  const double steps_left = static_cast<double>(wanted) / static_cast<double>(step->gained);
+  if (wanted >= 2 * kLongStep && solvers_->doubles->factoring_products() <= steps_left / 4) {
+    use_long_floats(kLongStep);
+    solvers_->long_floats->eliminate_at_once();
+  }
+  return *step;
 }
 
 }  // namespace couplet::bicausal

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "src/distance/problem.hpp"
@@ -16,40 +17,47 @@ Bits horizon_bits(const Rational& discount);
 
 class Corrector {
  public:
-  /// ‖(I − γA)⁻¹‖∞ ≤ 2^amplification. Where that is too much for doubles, it works in longer floats: at once,
-  /// or if A `leaks`, so that the norm may be far less, only when a correction has shown the need.
-  Corrector(const Rational& discount, Bits amplification, bool leaks = false);
+  enum class Rows : std::uint8_t {
+    any,
+    stochastic,  ///< each sums to 1, so a constant residual is corrected by a constant
+    leaking      ///< some are empty, so the amplification may be far less than its bound
+  };
+  struct System {
+    Rational discount;
+    const SparseRows<double>& approximate;          ///< A. It must outlive the corrector
+    std::function<std::vector<SparseLaw>()> exact;  ///< its rows, for where doubles are too short
+    Bits amplification;                             ///< ‖(I − γA)⁻¹‖∞ ≤ 2^this
+    Rows rows = Rows::any;
+  };
+
+  explicit Corrector(System system);
   Corrector(const Corrector&) = delete;
   Corrector& operator=(const Corrector&) = delete;
   ~Corrector();
 
-  /// Residuals are in units of 2^−guard of those of x.
-  [[nodiscard]] Bits guard() const { return reach_ + 16; }
-  /// Moves from doubles to long floats, if fewer and longer steps would gain these bits sooner, or if doubles have
-  /// failed. Then it returns true, the guard has changed, and it needs its matrix again.
-  bool lengthen_steps(Bits gain);
+  /// Residuals are in units of 2^−guard of those of x. It may grow with a step.
+  [[nodiscard]] Bits guard() const { return guard_; }
+  void matrix_changed() { is_stale_ = true; }
 
-  /// A, in doubles, and a way to get its exact rows if those are needed.
-  void set_matrix(SparseRows<double> approximate, const std::function<std::vector<SparseLaw>()>& exact);
-
-  /// Adds about (I − γA)⁻¹ residual to x, to shrink the residual by 2^gain. First x is multiplied by a power of two, so
-  /// that it can hold the new bits. Returns the exponent of that power, and the bits that it probably gained.
+  /// Adds about (I − γA)⁻¹ residual to x, to shrink the residual by 2^wanted. First x is multiplied by a power of two,
+  /// so that it can hold the new bits. Returns the exponent of that power, and the bits that it probably gained.
   struct Step {
     Bits rescaled;
     Bits gained;
   };
-  Step correct(std::vector<Integer>& x, const std::vector<Integer>& residual, Bits gain);
+  Step correct(std::vector<Integer>& x, const std::vector<Integer>& residual, Bits wanted);
 
  private:
   struct Solvers;
+  struct Correction;
 
+  std::optional<Step> correct_in_doubles(const Correction& correction);
+  Step correct_in_long_floats(const Correction& correction);
   void use_long_floats(Bits reach);
 
-  Rational discount_;
-  Bits amplification_;
-  Bits reach_;  ///< the most bits that one step can gain
-  Bits precision_;
-  Bits growth_ = 0;  ///< the bits by which the last correction exceeded its residual
+  System system_;
+  Bits guard_;
+  bool is_stale_ = true;
   std::unique_ptr<Solvers> solvers_;
 };
 

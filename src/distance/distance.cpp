@@ -1,12 +1,12 @@
 #include "src/distance/distance.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "src/base/arithmetic_scope.hpp"
 #include "src/base/errors.hpp"
 #include "src/distance/lumping.hpp"
 #include "src/distance/policy_iteration.hpp"
+#include "src/distance/tables.hpp"
 #include "src/numeric/precision.hpp"
 
 namespace couplet {
@@ -54,8 +54,8 @@ class DistanceRun {
         graph_(problem, request.all_pairs),
         policy_(graph_, problem.discount) {
     solution_.pair_count = graph_.size();
+    any_open_ = policy_.open_pairs() > 0;
     const auto is_open = [&](std::size_t node) { return policy_.is_open(node); };
-    any_open_ = std::ranges::any_of(std::views::iota(std::size_t{0}, graph_.size()), is_open);
     std::vector<std::uint32_t> starts;
     graph_.list_successors(graph_.start(), starts);
     start_is_open_ = !start_is_zero() && std::ranges::any_of(starts, is_open);
@@ -122,9 +122,8 @@ class DistanceRun {
   }
 
   void refine(PolicyIteration& iteration, Bits bits) {
-    // A kernel's excess, and the last policy before an exact solution, need one error for all pairs.
-    const bool may_be_relative = problem_.discount < 1 && !request_.coupling && !request_.exact;
-    int relative_steps_left = may_be_relative ? kMostRelativeSteps : 0;
+    // The last policy before an exact solution needs one error for all pairs.
+    int relative_steps_left = problem_.discount < 1 && !request_.exact ? kMostRelativeSteps : 0;
     const Estimate& estimate = iteration.estimate();
     while (needs_values()) {
       if (problem_.discount < 1) record_distance(estimate, true);
@@ -165,7 +164,7 @@ class DistanceRun {
   /// The least positive value that was asked for, as far as the estimate knows.
   [[nodiscard]] Integer least_value(const Estimate& estimate) const {
     Integer least =
-        start_is_open_ ? floor_of(policy_.at_start(estimate.values)) : *std::ranges::max_element(estimate.values);
+        start_is_open_ ? floor_of(policy_.at_start(estimate.values)) : bicausal::extremes(estimate.values).max;
     for (std::size_t node = 0; every_pair_ && node < graph_.size(); ++node) {
       if (policy_.is_open(node) && estimate.values[node] < least) least = estimate.values[node];
     }
@@ -212,7 +211,9 @@ class DistanceRun {
 
   void record_coupling(const Estimate& estimate) {
     Chain chain{.states = graph_.size(), .rows = policy_.exact_rows(true), .start = policy_.coupling(graph_.start())};
-    const Rational excess = any_open_ ? estimate.unit * (estimate.below + estimate.above) : Rational(0);
+    const Rational width =
+        estimate.below + estimate.above + 2 * estimate.share * bicausal::extremes(estimate.values).max;
+    const Rational excess = any_open_ ? estimate.unit * width : Rational(0);
     solution_.coupling = OptimalCoupling{{graph_.pairs(), std::move(chain)}, excess};
   }
 

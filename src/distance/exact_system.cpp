@@ -71,7 +71,7 @@ void require_room_to_solve(const SparseRows<Rational>& a) {
 /// The x with x = b + A x.
 Fractions solve_whole(const SparseRows<Rational>& a, std::vector<Integer> b) {
   require_room_to_solve(a);
-  const Elimination<Rational> system(a, 1, {.fill = kMostFillInRationals});
+  const Elimination<Rational> system(a, 1, 1, {.fill = kMostFillInRationals});
   if (!system.is_complete()) return solve_by_lifting(a, std::move(b));
   std::vector<Rational> x(b.begin(), b.end());
   system.solve(x);

@@ -121,7 +121,7 @@ class Lifting {
         a.weights.push_back(residue(weight) * inverse_scales_.back());
     }
     const double most = limit(Limit::memory_bytes) / kBytesPerFactorEntry;
-    factors_.emplace(a, one, Elimination<Residue>::Bounds{.work = limit(Limit::operations), .entries = most});
+    factors_.emplace(a, one, one, Elimination<Residue>::Bounds{.work = limit(Limit::operations), .entries = most});
     require_within(Limit::memory_bytes, factors_->entries() * kBytesPerFactorEntry,
                    "an exact linear system, at least,");
     require_within(Limit::operations, factors_->work(), "an exact linear system, at least,");

@@ -43,18 +43,6 @@ std::vector<Rational> sources(const Chain& chain, const Rational& discount) {
   return b;
 }
 
-bicausal::SparseRows<double> in_doubles(const std::vector<SparseLaw>& rows) {
-  bicausal::SparseRows<double> result;
-  for (const SparseLaw& row : rows) {
-    for (const Atom& atom : row) {
-      result.columns.push_back(static_cast<std::uint32_t>(atom.state));
-      result.weights.push_back(approximate(atom.mass));
-    }
-    result.offsets.push_back(result.weights.size());
-  }
-  return result;
-}
-
 /// (b + γ A x − x) · 2^guard for x = mass / 2^scale, in units of 2^−scale. Each term is rounded down.
 std::vector<Integer> flow_residuals(const std::vector<SparseLaw>& rows, const std::vector<Rational>& b,
                                     const Rational& discount, std::vector<Integer> mass, Bits scale, Bits guard) {
@@ -85,10 +73,10 @@ std::vector<Rational> exact_occupancy(const Chain& chain, const Rational& discou
 Occupancy enclosed_occupancy(const Chain& chain, const Rational& discount, Bits bits) {
   const std::vector<SparseLaw> rows = arrivals(chain);
   const std::vector<Rational> b = sources(chain, discount);
-  const bicausal::SparseRows<double> approximate_rows = in_doubles(rows);
+  const bicausal::SparseRows<double> approximate_rows = bicausal::in_floats(rows, approximate);
   const Bits horizon = bicausal::horizon_bits(discount);
-  bicausal::Corrector corrector(discount, horizon + static_cast<Bits>(std::bit_width(chain.states)));
-  corrector.set_matrix(approximate_rows, [&] { return rows; });
+  bicausal::Corrector corrector(
+      {discount, approximate_rows, [&] { return rows; }, horizon + static_cast<Bits>(std::bit_width(chain.states))});
 
   std::vector<Integer> mass(chain.states);
   for (Bits scale = horizon + 32;;) {

@@ -43,8 +43,7 @@ std::vector<std::uint32_t> every_state(const Chain& chain) {
 
 }  // namespace
 
-bool ends_at(const DistanceProblem& problem, std::size_t x, std::size_t y) {
-  if (problem.metric != Metric::first_difference) return false;
+bool differ_at(const DistanceProblem& problem, std::size_t x, std::size_t y) {
   if (const auto* labels = std::get_if<LabelCost>(&problem.cost)) return labels->x[x] != labels->y[y];
   if (const auto* rewards = std::get_if<RewardCost>(&problem.cost)) return rewards->x[x] != rewards->y[y];
   return std::get<Matrix<Rational>>(problem.cost)(x, y) != 0;
@@ -92,19 +91,17 @@ void PairTable::rehash(std::size_t slots) {
 }
 
 PairGraph::PairGraph(const DistanceProblem& problem, bool all_pairs)
-    : independent_(problem.start_coupling == StartCoupling::independent),
-      metric_(problem.metric),
+    : problem_(problem),
       x_laws_(integer_laws(problem.x, 'x')),
       y_laws_(integer_laws(problem.y, 'y')),
-      nodes_(problem.x.states, problem.y.states),
-      cost_table_(std::get_if<Matrix<Rational>>(&problem.cost)) {
+      nodes_(problem.x.states, problem.y.states) {
   try {
     if (all_pairs) {
       add_all(every_state(problem.x), every_state(problem.y));
     } else {
       add_all(x_laws_.back().states, y_laws_.back().states);
     }
-    close_under_successors(problem);
+    close_under_successors();
     require_room_for_pairs(static_cast<double>(size()));
   } catch (const LimitError&) {
     // The pairs found so far are fewer than it needs, so it is refused again, by their full number.
@@ -114,29 +111,32 @@ PairGraph::PairGraph(const DistanceProblem& problem, bool all_pairs)
     require_room_for_pairs(count.value_or(every), count ? "the distance" : "the distance, at worst,");
     throw;
   }
-  sort_pairs(problem);
+  sort_pairs();
   for (std::uint32_t k = 0; k < size(); ++k) nodes_[pairs_[k]] = k;
-  if (cost_table_ != nullptr) return;
-  costs_.reserve(size());
-  for (const auto [x, y] : pairs_) costs_.push_back(cost_at(problem.cost, x, y));
+}
+
+const Rational& PairGraph::cost(std::size_t node, Rational& room) const {
+  const auto [x, y] = pairs_[node];
+  if (const auto* matrix = std::get_if<Matrix<Rational>>(&problem_.cost)) return (*matrix)(x, y);
+  return room = cost_at(problem_.cost, x, y);
 }
 
 /// Where most pairs are reached, it is quicker to read them off the table.
-void PairGraph::sort_pairs(const DistanceProblem& problem) {
-  if (problem.x.states * problem.y.states > 4 * size()) {
+void PairGraph::sort_pairs() {
+  if (problem_.x.states * problem_.y.states > 4 * size()) {
     std::ranges::sort(pairs_);
     return;
   }
   pairs_.clear();
-  for (const std::uint32_t x : every_state(problem.x)) {
-    for (std::uint32_t y = 0; y < problem.y.states; ++y) {
+  for (const std::uint32_t x : every_state(problem_.x)) {
+    for (std::uint32_t y = 0; y < problem_.y.states; ++y) {
       if (node({x, y}) != kNone) pairs_.push_back({x, y});
     }
   }
 }
 
 void PairGraph::add(StatePair pair) {
-  if (std::exchange(nodes_[pair], 0) != kNone) return;
+  nodes_[pair] = 0;
   pairs_.push_back(pair);
   if (size() % 4096 != 0) return;
   require_room_for_pairs(static_cast<double>(size()));
@@ -151,17 +151,19 @@ void PairGraph::add_all(const std::vector<std::uint32_t>& xs, const std::vector<
 }
 
 // X moves first and then Y. Each half-way pair (x′, y) is expanded once, so dense chains cost nm(n + m), not n²m².
-void PairGraph::close_under_successors(const DistanceProblem& problem) {
-  PairTable half_way(problem.x.states, problem.y.states);
+void PairGraph::close_under_successors() {
+  PairTable half_way(problem_.x.states, problem_.y.states);
   for (std::size_t k = 0; k < size(); ++k) {
     const auto [x, y] = pairs_[k];
-    if (ends_at(problem, x, y)) continue;
-    require_known_row(problem.x, 'x', x);
-    require_known_row(problem.y, 'y', y);
-    if (size() == problem.x.states * problem.y.states) continue;
+    if (ends_at(problem_, x, y)) continue;
+    require_known_row(problem_.x, 'x', x);
+    require_known_row(problem_.y, 'y', y);
+    if (size() == problem_.x.states * problem_.y.states) continue;
     for (const std::uint32_t x_next : x_laws_[x].states) {
       if (std::exchange(half_way[{x_next, y}], 0) != kNone) continue;
-      for (const std::uint32_t y_next : y_laws_[y].states) add({x_next, y_next});
+      for (const std::uint32_t y_next : y_laws_[y].states) {
+        if (node({x_next, y_next}) == kNone) add({x_next, y_next});
+      }
     }
   }
 }

@@ -11,8 +11,13 @@
 
 namespace couplet::bicausal {
 
+/// Whether c(x, y) > 0.
+bool differ_at(const DistanceProblem& problem, std::size_t x, std::size_t y);
+
 /// Whether the chains differ at this pair and only the first difference counts. Such a pair has no successors.
-bool ends_at(const DistanceProblem& problem, std::size_t x, std::size_t y);
+inline bool ends_at(const DistanceProblem& problem, std::size_t x, std::size_t y) {
+  return problem.metric == Metric::first_difference && differ_at(problem, x, y);
+}
 
 /// A number for each pair, at first kNone: in an array while all pairs fit one, and otherwise hashed.
 class PairTable {
@@ -51,13 +56,11 @@ class PairGraph {
   [[nodiscard]] std::size_t size() const { return pairs_.size(); }
   [[nodiscard]] std::size_t start() const { return pairs_.size(); }
   [[nodiscard]] const std::vector<StatePair>& pairs() const { return pairs_; }
-  [[nodiscard]] const Rational& cost(std::size_t node) const {
-    return cost_table_ != nullptr ? (*cost_table_)(pairs_[node].x, pairs_[node].y) : costs_[node];
-  }
-  [[nodiscard]] bool starts_independently() const { return independent_; }
-  [[nodiscard]] Metric metric() const { return metric_; }
-  /// See ends_at.
-  [[nodiscard]] bool ends(std::size_t node) const { return metric_ == Metric::first_difference && cost(node) != 0; }
+  /// It may be kept in `room`.
+  const Rational& cost(std::size_t node, Rational& room) const;
+  [[nodiscard]] bool has_cost(std::size_t node) const { return differ_at(problem_, pairs_[node].x, pairs_[node].y); }
+  [[nodiscard]] bool ends(std::size_t node) const { return ends_at(problem_, pairs_[node].x, pairs_[node].y); }
+  [[nodiscard]] bool starts_independently() const { return problem_.start_coupling == StartCoupling::independent; }
 
   /// Each chain's rows.
   [[nodiscard]] std::span<const IntegerLaw> x_rows() const { return {x_laws_.data(), x_laws_.size() - 1}; }
@@ -77,17 +80,14 @@ class PairGraph {
  private:
   void add(StatePair pair);
   void add_all(const std::vector<std::uint32_t>& xs, const std::vector<std::uint32_t>& ys);
-  void sort_pairs(const DistanceProblem& problem);
-  void close_under_successors(const DistanceProblem& problem);
+  void sort_pairs();
+  void close_under_successors();
 
-  bool independent_;
-  Metric metric_;
+  const DistanceProblem& problem_;
   std::vector<IntegerLaw> x_laws_;  ///< the rows, and then the start law
   std::vector<IntegerLaw> y_laws_;
   PairTable nodes_;
   std::vector<StatePair> pairs_;
-  const Matrix<Rational>* cost_table_;  ///< the problem's own, if it has one
-  std::vector<Rational> costs_;         ///< otherwise
 };
 
 }  // namespace couplet::bicausal

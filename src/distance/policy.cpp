@@ -4,30 +4,39 @@
 #include <atomic>
 #include <cmath>
 
+#include "src/distance/tables.hpp"
+
 namespace couplet::bicausal {
 namespace {
 
 constexpr double kCellsPerBatch = 1 << 18;
 constexpr std::size_t kLeastSideToRank = 8;
 constexpr std::size_t kLeastLargeSide = 24;
+/// A rough coupling may cost this share of the values' range more than the optimum.
 constexpr double kRoughShare = 1.0 / 48;
 constexpr double kCellsThatAPairCosts = 100;
 constexpr double kNanosecondsPerCell = 4;
-constexpr std::size_t kValuesPerBatch = 1024;
 constexpr std::size_t kBatchesPerReport = 256;
 constexpr double kBytesPerTreeCell = 56;
 constexpr double kBytesPerExactMass = 130;
 
 /// The values side by side in memory, where they are far quicker to read; or none, if one is too long.
 std::vector<std::int64_t> as_machine_integers(const std::vector<Integer>& values) {
-  std::vector<std::int64_t> words;
-  words.reserve(values.size());
-  for (const Integer& value : values) {
-    const mp_limb_t size = mpz_getlimbn(gmp(value), 0);
-    if (mpz_size(gmp(value)) > 1 || size > INT64_MAX) return {};
-    words.push_back(mpz_sgn(gmp(value)) * static_cast<std::int64_t>(size));
-  }
+  const auto is_long = [](const Integer& x) { return mpz_size(gmp(x)) > 1 || mpz_getlimbn(gmp(x), 0) > INT64_MAX; };
+  std::vector<std::int64_t> words(values.size());
+  std::atomic<bool> fit = true;
+  over_batches(values.size(), 3, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t k = begin; k < end && fit; ++k) {
+      if (is_long(values[k])) fit = false;
+      words[k] = mpz_sgn(gmp(values[k])) * static_cast<std::int64_t>(mpz_getlimbn(gmp(values[k]), 0) & INT64_MAX);
+    }
+  });
+  if (!fit) words.clear();
   return words;
+}
+
+bool same_states(const IntegerLaw& p, const IntegerLaw& q) {
+  return p.states[0] == q.states[0] && p.states == q.states;
 }
 
 struct LeadingBits {
@@ -37,16 +46,15 @@ struct LeadingBits {
 
 /// Each value less the least, cut to `bits`.
 LeadingBits leading_bits(const std::vector<Integer>& values, Bits bits) {
-  const auto [least, greatest] = std::ranges::minmax_element(values);
-  const Bits dropped = std::max<Bits>(0, bit_length(Integer(*greatest - *least)) - bits);
+  const auto range = extremes(values);
+  const Bits dropped = std::max<Bits>(0, bit_length(Integer(range.max - range.min)) - bits);
   LeadingBits result{std::vector<double>(values.size()), dropped == 0};
-  const Integer& offset = *least;
-  parallel_for((values.size() + kValuesPerBatch - 1) / kValuesPerBatch, 25.0 * kValuesPerBatch, [&](std::size_t batch) {
+  over_batches(values.size(), 20, [&](std::size_t begin, std::size_t end) {
     Integer difference;
-    for (std::size_t k = batch * kValuesPerBatch; k < std::min(values.size(), (batch + 1) * kValuesPerBatch); ++k) {
-      mpz_sub(gmp(difference), gmp(values[k]), gmp(offset));
-      shift(difference, -dropped);
-      result.coarse[k] = mpz_get_d(gmp(difference));
+    for (std::size_t k = begin; k < end; ++k) {
+      mpz_sub(gmp(difference), gmp(values[k]), gmp(range.min));
+      if (dropped > 0) shift(difference, -dropped);
+      result.coarse[k] = static_cast<double>(static_cast<std::int64_t>(mpz_get_ui(gmp(difference))));
     }
   });
   return result;
@@ -59,11 +67,8 @@ void magnify_small_costs(CellCosts& costs, Bits bits) {
     return;
   Bits top = 0;
   for (const std::uint32_t next : costs.successors) top = std::max(top, bit_length(costs.values[next]));
-  std::ranges::transform(costs.successors, costs.coarse.begin(), [&](std::uint32_t next) {
-    long exponent = 0;
-    const double leading = mpz_get_d_2exp(&exponent, gmp(costs.values[next]));
-    return std::trunc(std::scalbln(leading, exponent - top + bits));
-  });
+  std::ranges::transform(costs.successors, costs.coarse.begin(),
+                         [&](std::uint32_t next) { return std::trunc(to_double(costs.values[next], bits - top)); });
 }
 
 }  // namespace
@@ -96,9 +101,9 @@ void Policy::lay_out() {
   const std::size_t entries = rows_.offsets.back();
   require_within(Limit::memory_bytes, bytes(), "the distance");
   require_within(Limit::operations, cell_count_, "a transport problem for every pair");
-  rows_.columns.resize(entries);
-  rows_.weights.resize(entries);
-  cells_.resize(entries);
+  resize_in_fresh_memory(rows_.columns, entries);
+  resize_in_fresh_memory(rows_.weights, entries);
+  resize_in_fresh_memory(cells_, entries);
   if (graph_.starts_independently()) return;
   start_cells_.resize(graph_.x_law(graph_.start()).size() + graph_.y_law(graph_.start()).size() - 1);
   largest_tree_ = std::max(largest_tree_, start_cells_.size());
@@ -121,7 +126,7 @@ bool Policy::optimise(std::size_t node, const std::vector<double>& coarse, Works
   const IntegerLaw& p = graph_.x_law(node);
   const IntegerLaw& q = graph_.y_law(node);
   CellCosts& costs = space.costs;
-  if (space.p == nullptr || space.q->states != q.states || space.p->states != p.states) {
+  if (space.p == nullptr || !same_states(*space.q, q) || !same_states(*space.p, p)) {
     graph_.list_successors(node, costs.successors);
     costs.coarse.resize(costs.successors.size());
     std::ranges::transform(costs.successors, costs.coarse.begin(), [&](std::uint32_t next) { return coarse[next]; });
@@ -130,7 +135,7 @@ bool Policy::optimise(std::size_t node, const std::vector<double>& coarse, Works
     space.q = &q;
     costs.ranked.clear();
   } else if (improvements_ == 0 && costs.ranked.empty() && std::min(p.size(), q.size()) >= kLeastSideToRank) {
-    costs.ranked = space.transport.rank_cells(costs);
+    costs.ranked = space.transport.ranked_cells();
   }
   const bool changed = space.transport.optimise(p, q, costs, writable_tree(node));
   if (changed && node != graph_.start()) {
@@ -141,24 +146,26 @@ bool Policy::optimise(std::size_t node, const std::vector<double>& coarse, Works
   return changed;
 }
 
-// Batches do not depend on the number of threads, and so neither do the couplings.
-void Policy::sweep(const std::vector<Integer>& values, const Visit& visit,
-                   const std::function<void(std::size_t, Workspace&)>& prepare) {
+// Returns how often `prepare` was true. Batches do not depend on the number of threads, and so neither do the
+// couplings.
+std::size_t Policy::sweep(const std::vector<Integer>& values, const Visit& visit,
+                          const std::function<bool(std::size_t, Workspace&)>& prepare) {
   const std::vector<std::int64_t> words = as_machine_integers(values);
+  std::atomic<std::size_t> changed = 0;
   const auto run_batch = [&](std::size_t batch) {
+    std::size_t own_changed = 0;
     Workspace space;
     Integer total;
-    Integer denominator;
     Integer scratch;
     for (std::size_t node = batches_[batch]; node < batches_[batch + 1]; ++node) {
       if (!is_open(node)) continue;
-      prepare(node, space);
+      own_changed += prepare(node, space) ? 1 : 0;
       const std::span<const std::uint32_t> successors = rows_.part(rows_.columns, node);
       if (words.empty() || !space.transport.weigh(successors, words, total))
         space.transport.weigh(successors, values, total);
-      denominator = space.transport.denominator();
-      visit(node, total, denominator, scratch);
+      visit(node, total, space.transport.denominator(), scratch);
     }
+    changed += own_changed;
   };
   operations_ += cell_count_;
   require_within(Limit::operations, operations_, "the distance");
@@ -170,29 +177,18 @@ void Policy::sweep(const std::vector<Integer>& values, const Visit& visit,
                  kNanosecondsPerCell * cell_count_ / static_cast<double>(count),
                  [&](std::size_t batch) { run_batch(first + batch); });
   }
+  return changed;
 }
 
-bool Policy::improve(const std::vector<Integer>& values, const Visit& visit) {
-  return improve_within(0, values, visit);
-}
-
-bool Policy::improve_roughly(const std::vector<Integer>& values, const Visit& visit) {
-  return improve_within(kRoughShare, values, visit);
-}
-
-/// A pair's coupling may cost this share of the values' range more than the optimum.
-bool Policy::improve_within(double share, const std::vector<Integer>& values, const Visit& visit) {
+std::size_t Policy::improve(const std::vector<Integer>& values, const Visit& visit, bool roughly) {
   const LeadingBits leading = leading_bits(values, cost_bits(largest_tree_ + 1));
-  const double slack = share > 0 ? share * std::ranges::max(leading.coarse) : 0;
+  const double slack = roughly ? kRoughShare * std::ranges::max(leading.coarse) : 0;
   const auto solve = [&](std::size_t node, Workspace& space) {
     space.costs.slack = node == graph_.start() ? 0 : slack;
     space.costs.values = leading.complete || space.costs.slack > 0 ? nullptr : values.data();
     return optimise(node, leading.coarse, space);
   };
-  std::atomic<bool> changed = false;
-  sweep(values, visit, [&](std::size_t node, Workspace& space) {
-    if (solve(node, space) && !changed.load(std::memory_order_relaxed)) changed = true;
-  });
+  const std::size_t changed = sweep(values, visit, solve);
   if (!graph_.starts_independently() && !is_zero(graph_.start())) {
     Workspace space;
     solve(graph_.start(), space);
@@ -204,6 +200,7 @@ bool Policy::improve_within(double share, const std::vector<Integer>& values, co
 void Policy::evaluate(const std::vector<Integer>& values, const Visit& visit) {
   sweep(values, visit, [&](std::size_t node, Workspace& space) {
     space.transport.load(graph_.x_law(node), graph_.y_law(node), tree(node));
+    return false;
   });
 }
 

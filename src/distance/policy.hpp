@@ -1,6 +1,7 @@
 // A coupling kernel, kept as one transport basis for each node of the pair graph and improved sweep by sweep.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <span>
 #include <vector>
@@ -13,8 +14,8 @@ namespace couplet::bicausal {
 
 class Policy {
  public:
-  /// Called for a pair with Σ τ·values = total / denominator, on any thread. It may overwrite all three integers.
-  using Visit = std::function<void(std::size_t node, Integer& total, Integer& denominator, Integer& scratch)>;
+  /// Called for a pair with Σ τ·values = total / denominator, on any thread. It may overwrite the other two.
+  using Visit = std::function<void(std::size_t node, Integer& total, const Integer& denominator, Integer& scratch)>;
 
   /// Settles the pairs whose distance needs no arithmetic. It is 0 on the zero set: the largest set of zero-cost pairs
   /// each of which has a coupling inside the set. A first difference is 1 where the chains differ and, at the discount
@@ -24,13 +25,15 @@ class Policy {
   [[nodiscard]] bool is_zero(std::size_t node) const { return standing_[node] == Standing::zero; }
   [[nodiscard]] bool is_one(std::size_t node) const { return standing_[node] == Standing::one; }
   [[nodiscard]] bool is_open(std::size_t node) const { return standing_[node] == Standing::open; }
+  [[nodiscard]] std::size_t open_pairs() const {
+    return std::count(standing_.begin(), standing_.end() - 1, Standing::open);
+  }
 
-  /// Gives every node a coupling that is exactly optimal for `values`. Returns whether a pair's coupling changed.
-  bool improve(const std::vector<Integer>& values, const Visit& visit);
-  /// Whether `improve_roughly` saves much.
+  /// Gives every node a coupling that is exactly optimal for `values`. Returns how many pairs' changed.
+  /// With `roughly`, the pairs' couplings are only near the optimum. The start's is optimal.
+  std::size_t improve(const std::vector<Integer>& values, const Visit& visit, bool roughly = false);
+  /// Whether that saves much.
   [[nodiscard]] bool has_large_transports() const { return has_large_transports_; }
-  /// The same, but the pairs' couplings are only near the optimum. The start's is optimal.
-  bool improve_roughly(const std::vector<Integer>& values, const Visit& visit);
   /// Keeps the couplings.
   void evaluate(const std::vector<Integer>& values, const Visit& visit);
   /// Σ τ·values for the coupling of the start laws.
@@ -54,11 +57,10 @@ class Policy {
   void lay_out();
   void find_zero_set();
   void find_certain_differences();
-  bool couples_inside_zero_set(std::size_t node, Workspace& space);
-  bool improve_within(double share, const std::vector<Integer>& values, const Visit& visit);
+  bool couples_inside_zero_set(std::size_t node, bool with_tree, Workspace& space);
   bool optimise(std::size_t node, const std::vector<double>& coarse, Workspace& space);
-  void sweep(const std::vector<Integer>& values, const Visit& visit,
-             const std::function<void(std::size_t, Workspace&)>& prepare);
+  std::size_t sweep(const std::vector<Integer>& values, const Visit& visit,
+                    const std::function<bool(std::size_t, Workspace&)>& prepare);
   [[nodiscard]] SparseLaw coupling(std::size_t node, Transport& transport) const;
   std::span<Cell> writable_tree(std::size_t node);
 

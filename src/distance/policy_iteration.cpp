@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 
 #include "src/distance/exact_system.hpp"
 #include "src/distance/guess/relative_step.hpp"
+#include "src/distance/tables.hpp"
 
 namespace couplet::bicausal {
 namespace {
@@ -16,15 +18,19 @@ constexpr Bits kSpareRoom = 24;
 
 /// An e with every cost below 2^e, and the largest above 2^(e − 2).
 Bits exponent_above(const PairGraph& graph) {
-  std::optional<Bits> greatest;
-  for (std::size_t node = 0; node < graph.size(); ++node) {
-    const Rational& cost = graph.cost(node);
-    if (cost == 0) continue;
-    const Bits exponent = static_cast<Bits>(mpz_sizeinbase(mpq_numref(gmp(cost)), 2)) -
-                          static_cast<Bits>(mpz_sizeinbase(mpq_denref(gmp(cost)), 2)) + 1;
-    greatest = std::max(greatest.value_or(exponent), exponent);
-  }
-  return greatest.value_or(0);
+  std::vector<std::optional<Bits>> greatest(1 + graph.size() / kEntriesPerBatch);
+  over_batches(graph.size(), 30, [&](std::size_t begin, std::size_t end) {
+    std::optional<Bits> own;
+    Rational room;
+    for (std::size_t node = begin; node < end; ++node) {
+      if (!graph.has_cost(node)) continue;
+      const mpq_srcptr cost = gmp(graph.cost(node, room));
+      const auto bits = [](mpz_srcptr x) { return static_cast<Bits>(mpz_sizeinbase(x, 2)); };
+      own = std::max(own, std::optional(bits(mpq_numref(cost)) - bits(mpq_denref(cost)) + 1));
+    }
+    greatest[begin / kEntriesPerBatch] = own;
+  });
+  return std::ranges::max(greatest).value_or(0);
 }
 
 /// At the discount 1 too the system is regular: open pairs that were never left would belong to the zero set.
@@ -32,7 +38,7 @@ Estimate exact_cost(const PairGraph& graph, const Policy& policy, const Rational
   const Rational h = 1 - discount;
   std::vector<Rational> values(graph.size());
   for (std::size_t node = 0; node < graph.size(); ++node)
-    values[node] = policy.is_one(node) ? Rational(1) : h * graph.cost(node);
+    values[node] = policy.is_one(node) ? Rational(1) : h * graph.cost(node, values[node]);
   Fractions cost = solve_discounted(policy.exact_rows(false), discount, values);
   return {std::move(cost.numerators), 0, 0, fraction(1, cost.denominator)};
 }
@@ -43,27 +49,38 @@ PolicyIteration::PolicyIteration(const PairGraph& graph, Policy& policy, const R
     : graph_(graph),
       policy_(policy),
       task_(task),
-      approximate_discount_(approximate(discount)),
-      discount_numerator_(numerator(discount)),
-      discount_denominator_(denominator(discount)),
-      complement_numerator_(discount_denominator_ - discount_numerator_),
+      discount_(discount),
       horizon_(horizon_bits(discount)),
-      corrector_(discount, horizon_, graph.metric() == Metric::first_difference),
+      corrector_({discount, policy.approximate_rows(), [&] { return policy.exact_rows(false); }, horizon_,
+                  policy.open_pairs() == graph.size() ? Corrector::Rows::stochastic : Corrector::Rows::leaking}),
+      caution_(kLeastGain),
       cost_exponent_(exponent_above(graph)),
       residuals_(graph.size()) {
   scale_ = kFirstBits - cost_exponent_;
   update_costs();
-  estimate_.values = costs_;
-  for (Integer& value : estimate_.values) shift(value, scale_ - cost_scale_);
+  estimate_.values.resize(graph.size());
+  write_costs(estimate_.values, 1, scale_);
   restore_settled();
-  if (task_ != Task::distance || !policy_.has_large_transports()) {
-    sweep();
-    return;
-  }
   // V is far from D, so the next sweep would undo the last pivots. Without them the only lower bound is D ≥ 0.
-  policy_.improve_roughly(estimate_.values, residual_writer());
-  bound_by_residuals();
-  estimate_.below = std::ranges::max(estimate_.values);
+  const bool roughly = task_ == Task::distance && policy_.has_large_transports();
+  sweep(roughly);
+  if (roughly) estimate_.below = extremes(estimate_.values).max;
+}
+
+/// table ← ⌊factor · c · 2^scale⌋.
+void PolicyIteration::write_costs(std::vector<Integer>& table, const Rational& factor, Bits scale) const {
+  const Rational whole = times_power_of_two(factor, scale);
+  over_batches(table.size(), 100, [&](std::size_t begin, std::size_t end) {
+    Rational room = 1;
+    Integer above;
+    Integer below;
+    for (std::size_t node = begin; node < end; ++node) {
+      const mpq_srcptr cost = gmp(task_ == Task::escape ? room : graph_.cost(node, room));
+      mpz_mul(gmp(above), mpq_numref(cost), mpq_numref(gmp(whole)));
+      mpz_mul(gmp(below), mpq_denref(cost), mpq_denref(gmp(whole)));
+      mpz_tdiv_q(gmp(table[node]), gmp(above), gmp(below));
+    }
+  });
 }
 
 /// Keeps the costs at least as fine as the residuals.
@@ -77,10 +94,7 @@ void PolicyIteration::update_costs() {
                  "the distance");
   cost_scale_ = scale_ + corrector_.guard() + spare;
   costs_.resize(graph_.size());
-  const Rational one = 1;
-  parallel_for(graph_.size(), 100, [&](std::size_t node) {
-    costs_[node] = fixed_point(task_ == Task::escape ? one : graph_.cost(node), cost_scale_);
-  });
+  write_costs(costs_, 1 - discount_, cost_scale_);
 }
 
 void PolicyIteration::restore_settled() {
@@ -91,71 +105,61 @@ void PolicyIteration::restore_settled() {
   }
 }
 
-/// h c + γ Σ τ V − V. The cost is rounded down once, and so is the sum.
+/// h c + γ Σ τ V − V. The first two terms are each rounded down.
 Policy::Visit PolicyIteration::residual_writer() {
-  return [this](std::size_t node, Integer& total, Integer& denominator, Integer& scratch) {
-    const auto guard = static_cast<mp_bitcnt_t>(corrector_.guard());
-    mpz_mul(gmp(scratch), gmp(total), gmp(discount_numerator_));
-    mpz_mul_2exp(gmp(total), gmp(scratch), guard);
+  const auto guard = static_cast<mp_bitcnt_t>(corrector_.guard());
+  return [this, guard, factor = Integer(numerator(discount_) << guard)](std::size_t node, Integer& total,
+                                                                        const Integer& denominator, Integer& scratch) {
+    Integer& residual = residuals_[node];
+    mpz_mul(gmp(scratch), gmp(total), gmp(factor));
+    mpz_mul(gmp(total), gmp(denominator), mpq_denref(gmp(discount_)));
+    mpz_fdiv_q(gmp(residual), gmp(scratch), gmp(total));
     mpz_tdiv_q_2exp(gmp(scratch), gmp(costs_[node]), static_cast<mp_bitcnt_t>(cost_scale_ - scale_) - guard);
-    scratch *= complement_numerator_;
-    mpz_addmul(gmp(total), gmp(scratch), gmp(denominator));
-    denominator *= discount_denominator_;
-    mpz_fdiv_q(gmp(scratch), gmp(total), gmp(denominator));
-    mpz_mul_2exp(gmp(total), gmp(estimate_.values[node]), guard);
-    mpz_sub(gmp(residuals_[node]), gmp(scratch), gmp(total));
+    residual += scratch;
+    mpz_mul_2exp(gmp(scratch), gmp(estimate_.values[node]), guard);
+    residual -= scratch;
   };
 }
 
-void PolicyIteration::sweep() {
+void PolicyIteration::sweep(bool roughly) {
   if (task_ == Task::distance) {
-    policy_changed_ |= policy_.improve(estimate_.values, residual_writer());
+    changed_ += policy_.improve(estimate_.values, residual_writer(), roughly);
   } else {
     policy_.evaluate(estimate_.values, residual_writer());
   }
-  bound_by_residuals();
-}
-
-void PolicyIteration::bound_by_residuals() {
-  const auto [least, greatest] = std::ranges::minmax_element(residuals_);
+  const auto [least, greatest] = extremes(residuals_);
   const auto over_h = [&](const Integer& residual) {
-    Integer bound = std::max<Integer>(residual, 0) * discount_denominator_;
-    mpz_cdiv_q(gmp(bound), gmp(bound), gmp(complement_numerator_));
-    mpz_cdiv_q_2exp(gmp(bound), gmp(bound), static_cast<mp_bitcnt_t>(corrector_.guard()));
-    return bound;
+    return ceiling_of(times_power_of_two(std::max<Integer>(residual, 0) / (1 - discount_), -corrector_.guard()));
   };
-  residual_bits_ = std::max(bit_length(*least), bit_length(*greatest));
-  estimate_.below = over_h(-*least);
-  estimate_.above = over_h(*greatest + 2);
+  residual_bits_ = std::max(bit_length(least), bit_length(greatest));
+  estimate_.below = over_h(-least);
+  estimate_.above = over_h(greatest + 2);
   estimate_.share = 0;
   margin_.reset();
   estimate_.unit = times_power_of_two(1, -scale_);
 }
 
-// Newton's method doubles the correct bits, so an evaluation need not gain more than are correct already, nor,
-// while the policy changes, much more than the last step kept. The least gain grows with the sweeps: in the end this is
-// exact policy iteration, which terminates.
+// Newton's method doubles the correct bits, so while the policy changes an evaluation need not gain much more than the
+// last step kept, or more if few pairs changed. The least gain grows with the sweeps: in the end this is exact policy
+// iteration, which terminates.
 Bits PolicyIteration::next_gain(std::optional<Bits> wanted) {
   const Bits correct = places() - std::max<Bits>(0, residual_bits_ - corrector_.guard());
   const Bits kept = correct - std::exchange(correct_before_, correct);
-  const Bits least = kLeastGain + horizon_ + static_cast<Bits>(policy_.improvements() / 4);
+  caution_ = std::min(horizon_, kept > 0 ? caution_ : 2 * caution_);
+  const Bits least = kLeastGain + caution_ + static_cast<Bits>(policy_.improvements() / 8);
   const Bits allowed = static_cast<Bits>(std::min(limit(Limit::precision_bits), 1e15)) - correct - 2 * kLeastGain;
-  const Bits hoped = policy_changed_ ? std::min(correct, 3 * kept - horizon_) : 3 * correct;
-  const Bits useful = wanted ? std::min(*wanted + 2, hoped + least) : std::min(correct, hoped) / 2 + least;
-  return std::max(least, std::min(useful + kLeastGain, allowed));
+  const Bits hoped =
+      changed_ == 0 ? 3 * correct + least : 2 * (kept + static_cast<Bits>(std::bit_width(graph_.size() / changed_)));
+  return std::max(least, std::min({hoped, wanted ? *wanted + 2 + kLeastGain : correct / 2 + least, allowed}));
 }
 
 void PolicyIteration::advance(std::optional<Bits> wanted) {
   Bits left = next_gain(wanted);
-  const auto set_matrix = [&] {
-    corrector_.set_matrix(policy_.approximate_rows(), [&] { return policy_.exact_rows(false); });
-  };
-  if (std::exchange(policy_changed_, false)) set_matrix();
+  if (std::exchange(changed_, 0) > 0) corrector_.matrix_changed();
   while (true) {
     const auto [rescaled, gained] = corrector_.correct(estimate_.values, residuals_, left);
     scale_ += rescaled;
     left -= std::max(gained, rescaled);
-    if (corrector_.lengthen_steps(left)) set_matrix();
     update_costs();
     if (left <= 0) break;
     report_progress("bits in the estimate", static_cast<double>(places()), 0);
@@ -166,7 +170,7 @@ void PolicyIteration::advance(std::optional<Bits> wanted) {
 }
 
 bool PolicyIteration::advance_relatively(Bits bits, std::optional<Bits> least) {
-  const RelativeStep step{approximate_discount_, corrector_.guard(), bits + 2 * horizon_ + kSpareRoom, least};
+  const RelativeStep step{approximate(discount_), corrector_.guard(), bits + 2 * horizon_ + kSpareRoom, least};
   // It is careless with bits, so it leaves a tight limit on them to `advance`.
   const Bits most = places() + step.room + RelativeStep::kMostDepth;
   if (static_cast<double>(4 * most) > limit(Limit::precision_bits)) return false;
@@ -207,13 +211,15 @@ Estimate exact_distances(const PairGraph& graph, Policy& policy, const Rational&
     Estimate estimate = exact_cost(graph, policy, discount);
     const Integer cost_factor = (below - above) * denominator(estimate.unit);
     std::atomic<bool> fixed = true;
-    policy.improve(estimate.values, [&](std::size_t node, Integer& total, Integer& denominator, Integer& shortfall) {
-      // V − γ Σ τ V = h c, with every denominator cleared.
-      shortfall = estimate.values[node] * denominator * below - total * above;
-      const Rational& cost = graph.cost(node);
-      if (shortfall * boost::multiprecision::denominator(cost) != numerator(cost) * denominator * cost_factor)
-        fixed = false;
-    });
+    policy.improve(
+        estimate.values, [&](std::size_t node, Integer& total, const Integer& denominator, Integer& shortfall) {
+          // V − γ Σ τ V = h c, with every denominator cleared.
+          shortfall = estimate.values[node] * denominator * below - total * above;
+          Rational room;
+          const Rational& cost = graph.cost(node, room);
+          if (shortfall * boost::multiprecision::denominator(cost) != numerator(cost) * denominator * cost_factor)
+            fixed = false;
+        });
     if (fixed) return estimate;
   }
 }

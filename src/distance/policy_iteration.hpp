@@ -62,23 +62,21 @@ class PolicyIteration {
 
  private:
   Bits next_gain(std::optional<Bits> wanted);
+  void write_costs(std::vector<Integer>& table, const Rational& factor, Bits scale) const;
   void update_costs();
   [[nodiscard]] Policy::Visit residual_writer();
-  void sweep();
-  void bound_by_residuals();
+  void sweep(bool roughly = false);
   void bound_relatively(Bits floor);
   void restore_settled();
 
   const PairGraph& graph_;
   Policy& policy_;
   Task task_;
-  double approximate_discount_;
-  Integer discount_numerator_;
-  Integer discount_denominator_;
-  Integer complement_numerator_;  ///< of h, over the same denominator
+  Rational discount_;
   Bits horizon_;
   Corrector corrector_;
-  bool policy_changed_ = true;
+  Bits caution_;  ///< the bits by which an error is taken to exceed its residual: more after a step that kept none
+  std::size_t changed_ = 0;  ///< the couplings that have changed since the last call to `advance`
   Bits residual_bits_ = 0;   ///< of the longest, at the last sweep
   Bits correct_before_ = 0;  ///< the places that were right before the last step
 
@@ -86,7 +84,7 @@ class PolicyIteration {
   std::optional<RelativeMargin> margin_;  ///< behind the estimate's share
   Bits scale_ = 0;                        ///< unit = 2^−scale
   Bits cost_exponent_ = 0;                ///< every cost is below 2^this
-  std::vector<Integer> costs_;            ///< ⌊c · 2^cost_scale⌋
+  std::vector<Integer> costs_;            ///< ⌊h c · 2^cost_scale⌋
   Bits cost_scale_ = 0;
   std::vector<Integer> residuals_;  ///< in units of 2^−(scale + guard), too low by less than 2
 };

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "src/transport/sparse_law.hpp"
+
 namespace couplet::bicausal {
 
 /// Row i has the entries from offsets[i] up to offsets[i + 1], in distinct columns wherever the weight is not 0.
@@ -29,5 +31,19 @@ struct SparseRows {
     return std::span(entries).subspan(offsets[i], offsets[i + 1] - offsets[i]);
   }
 };
+
+/// These rows, with weight(mass) for each mass.
+template <class Convert>
+auto in_floats(const std::vector<SparseLaw>& laws, Convert weight) {
+  SparseRows<decltype(weight(Rational()))> rows;
+  for (const SparseLaw& law : laws) {
+    for (const Atom& atom : law) {
+      rows.columns.push_back(static_cast<std::uint32_t>(atom.state));
+      rows.weights.push_back(weight(atom.mass));
+    }
+    rows.offsets.push_back(rows.weights.size());
+  }
+  return rows;
+}
 
 }  // namespace couplet::bicausal

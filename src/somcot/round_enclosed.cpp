@@ -123,8 +123,8 @@ class EnclosedRounding {
   /// Refines the masses until their residual is noise, or stops falling. Returns a bound on its ℓ1 norm.
   Integer solve() {
     const Bits amplification = bicausal::horizon_bits(instance_.discount()) + bit_length(Integer(pairs_));
-    bicausal::Corrector corrector(instance_.discount(), amplification);
-    corrector.set_matrix(arrivals_in_doubles(), [this] { return exact_arrivals(); });
+    const bicausal::SparseRows<double> arrivals = arrivals_in_doubles();
+    bicausal::Corrector corrector({instance_.discount(), arrivals, [this] { return exact_arrivals(); }, amplification});
     const Integer noise = 2 * cells_ + pairs_ + 1;
     for (Integer before = -1;;) {
       std::vector<Integer> left = residual();

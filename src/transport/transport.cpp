@@ -3,15 +3,25 @@
 #include <algorithm>
 #include <limits>
 
-#include "src/transport/narrow_transport.hpp"
-
 namespace couplet::bicausal {
 namespace {
 
 constexpr Bits kMachineBits = 62;
-/// A narrow problem starts again from narrow_plan after this many pivots for each state of its short side.
-constexpr std::size_t kPivotsBeforeRestart = 32;
-constexpr int kMostRestarts = 8;
+
+/// The simplex wants the long side in its rows, so such a problem is transposed.
+bool is_wide(const IntegerLaw& p, const IntegerLaw& q) { return q.size() > std::max<std::size_t>(16, 2 * p.size()); }
+
+void transpose(std::span<Cell> cells) {
+  for (Cell& cell : cells) std::swap(cell.row, cell.column);
+}
+
+template <class Entry>
+void transpose(const std::vector<Entry>& from, std::size_t columns, std::vector<Entry>& to) {
+  to.clear();
+  for (std::size_t j = 0; j < columns; ++j) {
+    for (std::size_t k = j; k < from.size(); k += columns) to.push_back(from[k]);
+  }
+}
 
 bool flows_fit(const IntegerLaw& p, const IntegerLaw& q) {
   return p.bits + q.bits + perturbation_bits(p.size()) <= kMachineBits;
@@ -32,7 +42,7 @@ void write_cells(const SpanningTree& tree, std::span<Cell> cells) {
 /// Builds a feasible tree from as much of the old one as serves. Returns whether it is another.
 template <class Flow>
 bool resume(TransportSimplex<Flow>& simplex, const CellCosts& costs, std::span<const Cell> cells) {
-  const bool has_tree = cells.front().row != kNone;
+  const bool has_tree = static_cast<bool>(cells.front());
   simplex.ship_along(has_tree ? cells : costs.ranked);
   if (simplex.tree().is_complete()) return !has_tree;
   simplex.ship_cheaply(costs.coarse.data());
@@ -59,15 +69,16 @@ std::vector<std::int64_t> rounded_weights(const IntegerLaw& law, Bits bits) {
 template <class Use>
 void Transport::with_simplex(const IntegerLaw& p, const IntegerLaw& q, Use use) {
   const std::size_t n = p.size();
-  mpz_mul(gmp(denominator_), gmp(p.denominator), gmp(q.denominator));
   if (fits_) {
-    const std::array<std::int64_t, 2> scales = {mpz_get_si(gmp(q.denominator)), mpz_get_si(gmp(p.denominator))};
+    const std::array scales = {mpz_get_ui(gmp(q.denominator)), mpz_get_ui(gmp(p.denominator))};
+    denominator_ = scales[0] * scales[1];
     machine_.pose(n, q.size(), [&](std::size_t node, std::int64_t& mass) {
       mass = node < n ? p.machine_weights[node] * scales[0] : q.machine_weights[node - n] * scales[1];
     });
     use(machine_);
     machine_.write_flows(machine_flows_);
   } else {
+    mpz_mul(gmp(denominator_), gmp(p.denominator), gmp(q.denominator));
     long_.pose(n, q.size(), [&](std::size_t node, Integer& mass) {
       mpz_mul(gmp(mass), gmp(node < n ? p.weights[node] : q.weights[node - n]), gmp((node < n ? q : p).denominator));
     });
@@ -77,52 +88,42 @@ void Transport::with_simplex(const IntegerLaw& p, const IntegerLaw& q, Use use) 
 }
 
 void Transport::load(const IntegerLaw& p, const IntegerLaw& q, std::span<const Cell> tree) {
+  if (is_wide(p, q)) {
+    std::vector<Cell> cells(tree.begin(), tree.end());
+    transpose(cells);
+    load(q, p, cells);
+    return;
+  }
   fits_ = flows_fit(p, q);
   with_simplex(p, q, [&](auto& simplex) { simplex.ship_along(tree); });
 }
 
-/// Returns whether it pivoted. Every pivot lowers the cost, and restarts, which need not, are few: so this ends.
-template <class Flow>
-bool Transport::pivot_to_optimum(TransportSimplex<Flow>& simplex, const IntegerLaw& p, const IntegerLaw& q,
-                                 const CellCosts& costs) {
-  int restarts_left = is_narrow(p.size(), q.size()) ? kMostRestarts : 0;
-  bool pivoted = false;
-  const auto settles = [&](const std::vector<double>& cell_costs, double margin, std::optional<Cell> first) {
-    const std::size_t most = restarts_left > 0 ? kPivotsBeforeRestart * std::min(p.size(), q.size()) : SIZE_MAX;
-    const std::size_t pivots = simplex.optimise(cell_costs.data(), margin, first, most);
-    pivoted |= pivots > 0;
-    if (pivots < most) return true;
-    --restarts_left;
-    simplex.take_back();
-    simplex.ship_along(narrow_plan(rounded_weights(p, kMachineBits), rounded_weights(q, kMachineBits), cell_costs));
-    simplex.ship_cheaply(cell_costs.data());
-    return false;
-  };
-  while (true) {
-    if (!settles(costs.coarse, coarse_margin(simplex.tree(), costs), std::nullopt)) continue;
-    const std::optional<Cell> entering = magnify_doubtful(simplex.tree(), costs);
-    if (!entering) return pivoted;
-    settles(magnified_, rounding_margin(simplex.tree()), entering);
-  }
-}
-
 bool Transport::optimise(const IntegerLaw& p, const IntegerLaw& q, const CellCosts& costs, std::span<Cell> tree) {
+  if (is_wide(p, q)) {
+    transpose(costs.successors, q.size(), transposed_.successors);
+    transpose(costs.coarse, q.size(), transposed_.coarse);
+    transposed_.values = costs.values;
+    transposed_.slack = costs.slack;
+    transposed_.ranked = costs.ranked;
+    transpose(tree);
+    const bool changed = optimise(q, p, transposed_, tree);
+    transpose(tree);
+    return changed;
+  }
   fits_ = flows_fit(p, q);
-  const bool has_choice = p.size() > 1 && q.size() > 1;
-  bool changed = !fits_ && std::min(p.size(), q.size()) > 4 && !is_narrow(p.size(), q.size()) &&
-                 optimise_rounded(p, q, costs, tree);
+  bool changed = !fits_ && std::min(p.size(), q.size()) > 4 && optimise_rounded(p, q, costs, tree);
   with_simplex(p, q, [&](auto& simplex) {
     changed |= resume(simplex, costs, tree);
-    if (has_choice) changed |= pivot_to_optimum(simplex, p, q, costs);
+    // Every pivot lowers the cost, so this ends.
+    while (p.size() > 1 && q.size() > 1) {
+      changed |= simplex.optimise(costs.coarse.data(), coarse_margin(simplex.tree(), costs));
+      const Cell entering = magnify_doubtful(simplex.tree(), costs);
+      if (!entering) break;
+      changed |= simplex.optimise(magnified_.data(), rounding_margin(simplex.tree()), entering);
+    }
     if (changed) write_cells(simplex.tree(), tree);
   });
   return changed;
-}
-
-std::vector<Cell> Transport::rank_cells(const CellCosts& costs) const {
-  SpanningTree tree = fits_ ? machine_.tree() : long_.tree();
-  tree.set_costs(costs.coarse.data());
-  return tree.ranked_cells();
 }
 
 /// A head start for long flows: most pivots are the same for masses rounded to machine integers.
@@ -135,16 +136,16 @@ bool Transport::optimise_rounded(const IntegerLaw& p, const IntegerLaw& q, const
   const std::vector<std::int64_t> demands = rounded_weights(q, bits);
   machine_.pose(n, q.size(),
                 [&](std::size_t node, std::int64_t& mass) { mass = node < n ? supplies[node] : demands[node - n]; });
-  const bool first_tree = tree.front().row == kNone;
+  const bool first_tree = !tree.front();
   const bool repaired = resume(machine_, costs, tree);
   if (repaired && !first_tree) return false;
-  if (machine_.optimise(costs.coarse.data(), coarse_margin(machine_.tree(), costs)) == 0 && !first_tree) return false;
+  if (!machine_.optimise(costs.coarse.data(), coarse_margin(machine_.tree(), costs)) && !first_tree) return false;
   write_cells(machine_.tree(), tree);
   return true;
 }
 
 void Transport::compute_potentials(const SpanningTree& tree, const CellCosts& costs) {
-  const std::vector<std::uint32_t>& order = tree.leaves_first();
+  const std::span<const std::uint32_t> order = tree.leaves_first();
   if (potentials_.size() <= order.size()) potentials_.resize(order.size() + 1);
   potentials_[tree.parent(order.back())] = 0;
   for (auto node = order.rbegin(); node != order.rend(); ++node) {
@@ -155,10 +156,10 @@ void Transport::compute_potentials(const SpanningTree& tree, const CellCosts& co
 
 /// Prices exactly the cells that the coarse costs leave in doubt, and returns the best if it improves. In that case
 /// magnified_ holds the leading bits of those reduced costs, which pose the same problem with the other cells barred.
-std::optional<Cell> Transport::magnify_doubtful(const SpanningTree& tree, const CellCosts& costs) {
-  if (costs.values == nullptr) return std::nullopt;
+Cell Transport::magnify_doubtful(const SpanningTree& tree, const CellCosts& costs) {
+  if (costs.values == nullptr) return {};
   tree.list_doubtful(rounding_margin(tree), doubtful_);
-  if (doubtful_.empty()) return std::nullopt;
+  if (doubtful_.empty()) return {};
   compute_potentials(tree, costs);
   if (reduced_.size() < doubtful_.size()) reduced_.resize(doubtful_.size());
   std::size_t best = 0;
@@ -168,7 +169,7 @@ std::optional<Cell> Transport::magnify_doubtful(const SpanningTree& tree, const 
     reduced_[k] -= potentials_[tree.rows() + cell.column];
     if (reduced_[k] < reduced_[best]) best = k;
   }
-  if (reduced_[best] >= 0) return std::nullopt;
+  if (reduced_[best] >= 0) return {};
 
   const Bits bits = cost_bits(tree.rows() + tree.columns());
   const Bits exponent = bits - 8 - bit_length(reduced_[best]);
@@ -183,7 +184,7 @@ std::optional<Cell> Transport::magnify_doubtful(const SpanningTree& tree, const 
 
 void Transport::approximate_masses(std::span<double> masses) const {
   if (fits_) {
-    const double unit = 1 / mpz_get_d(gmp(denominator_));
+    const double unit = 1 / static_cast<double>(mpz_get_ui(gmp(denominator_)));
     for (std::size_t k = 0; k < masses.size(); ++k) masses[k] = static_cast<double>(machine_flows_[k]) * unit;
   } else {
     for (std::size_t k = 0; k < masses.size(); ++k) masses[k] = approximate_ratio(long_flows_[k], denominator_);

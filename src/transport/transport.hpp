@@ -28,8 +28,10 @@ class Transport {
  public:
   /// Makes `tree` an optimal basis, starting from it. Returns whether it changed.
   bool optimise(const IntegerLaw& p, const IntegerLaw& q, const CellCosts& costs, std::span<Cell> tree);
-  /// After `optimise`, a list of cells that gives other laws a good first tree for the same costs.
-  [[nodiscard]] std::vector<Cell> rank_cells(const CellCosts& costs) const;
+  /// After `optimise`, and while its costs live: a `ranked` that suits other laws on the same states.
+  [[nodiscard]] std::vector<Cell> ranked_cells() const {
+    return (fits_ ? machine_.tree() : long_.tree()).ranked_cells();
+  }
   /// Takes a feasible tree as it is.
   void load(const IntegerLaw& p, const IntegerLaw& q, std::span<const Cell> tree);
 
@@ -46,11 +48,8 @@ class Transport {
  private:
   template <class Use>
   void with_simplex(const IntegerLaw& p, const IntegerLaw& q, Use use);
-  template <class Flow>
-  bool pivot_to_optimum(TransportSimplex<Flow>& simplex, const IntegerLaw& p, const IntegerLaw& q,
-                        const CellCosts& costs);
   bool optimise_rounded(const IntegerLaw& p, const IntegerLaw& q, const CellCosts& costs, std::span<Cell> tree);
-  std::optional<Cell> magnify_doubtful(const SpanningTree& tree, const CellCosts& costs);
+  Cell magnify_doubtful(const SpanningTree& tree, const CellCosts& costs);
   void compute_potentials(const SpanningTree& tree, const CellCosts& costs);
 
   bool fits_ = true;
@@ -60,6 +59,7 @@ class Transport {
   std::vector<std::int64_t> machine_flows_;
   std::vector<Integer> long_flows_;
 
+  CellCosts transposed_;
   std::vector<Cell> doubtful_;
   std::vector<Integer> potentials_;
   std::vector<Integer> reduced_;

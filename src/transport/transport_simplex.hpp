@@ -7,7 +7,7 @@
 #pragma once
 
 #include <algorithm>
-#include <limits>
+#include <array>
 #include <span>
 #include <vector>
 
@@ -18,6 +18,11 @@ namespace couplet::bicausal {
 
 constexpr unsigned perturbation_bits(std::size_t rows) { return static_cast<unsigned>(std::bit_width(2 * rows)); }
 
+inline void subtract_if(bool wanted, std::int64_t& from, std::int64_t x) { from -= x & -std::int64_t{wanted}; }
+inline void subtract_if(bool wanted, Integer& from, const Integer& x) {
+  if (wanted) from -= x;
+}
+
 template <class Flow>
 class TransportSimplex {
  public:
@@ -25,7 +30,7 @@ class TransportSimplex {
   template <class SetMass>
   void pose(std::size_t rows, std::size_t columns, SetMass set_mass) {
     tree_.clear(rows, columns);
-    if (flow_.size() < rows + columns) flow_.resize(rows + columns);
+    if (flow_.size() <= rows + columns) flow_.resize(rows + columns + 1);
     const unsigned bits = perturbation_bits(rows);
     for (std::size_t node = 0; node < rows + columns; ++node) {
       set_mass(node, flow_[node]);
@@ -44,57 +49,42 @@ class TransportSimplex {
     }
   }
 
-  /// Completes the tree: each node of the longer side ships to its cheapest open partners.
+  /// Completes the tree: each row ships to its cheapest open columns.
   void ship_cheaply(const double* costs) {
-    if (tree_.is_complete()) return;
     const std::uint32_t n = tree_.rows();
-    const std::uint32_t m = tree_.columns();
-    const bool by_rows = n >= m;
     partners_.clear();
-    for (std::uint32_t node = by_rows ? n : 0; node < (by_rows ? n + m : n); ++node) {
-      if (is_open(node)) partners_.push_back(node);
+    for (std::uint32_t column = 0; column < tree_.columns(); ++column) {
+      if (is_open(n + column)) partners_.push_back(column);
     }
-    for (std::uint32_t node = by_rows ? 0 : n; !tree_.is_complete(); ++node) {
-      const auto cost = [&](std::uint32_t other) {
-        return costs[tree_.position(by_rows ? Cell{node, other - n} : Cell{other, node - n})];
-      };
-      while (is_open(node) && !tree_.is_complete()) {
-        const auto cheapest = std::ranges::min_element(partners_, {}, cost);
-        ship(node, *cheapest);
-        if (!is_open(*cheapest)) partners_.erase(cheapest);
+    for (std::uint32_t row = 0; row < n; ++row) {
+      const double* own = costs + tree_.position({row, 0});
+      while (is_open(row)) {
+        const auto cheapest = std::ranges::min_element(partners_, {}, [&](std::uint32_t j) { return own[j]; });
+        ship(row, n + *cheapest);
+        if (!is_open(n + *cheapest)) partners_.erase(cheapest);
       }
     }
   }
 
-  /// Undoes a complete tree: every node has its whole mass again.
-  void take_back() {
-    const std::vector<std::uint32_t>& order = tree_.leaves_first();
-    for (auto node = order.rbegin(); node != order.rend(); ++node) flow_[tree_.parent(*node)] += flow_[*node];
-    tree_.clear(tree_.rows(), tree_.columns());
-  }
-
-  /// Pivots on `first`, if given, and then until no reduced cost is below −margin, but at most `most` times in all.
-  /// Returns how many times.
-  std::size_t optimise(const double* costs, double margin, std::optional<Cell> first = {},
-                       std::size_t most = SIZE_MAX) {
+  /// Pivots on `first`, if given, and then until no reduced cost is below −margin. Returns whether it pivoted.
+  bool optimise(const double* costs, double margin, Cell first = {}) {
     tree_.set_costs(costs);
-    std::optional<Cell> entering = first ? first : tree_.find_entering(margin);
-    if (!entering) return 0;
+    Cell entering = first ? first : tree_.find_entering(margin);
+    if (!entering) return false;
     tree_.open();
-    std::size_t pivots = 0;
-    for (; entering && pivots < most; entering = tree_.find_entering(margin)) {
-      pivot(*entering);
-      if (++pivots % 1024 == 0) throw_if_interrupted();
+    for (std::size_t pivots = 1; entering; entering = tree_.find_entering(margin), ++pivots) {
+      pivot(entering);
+      if (pivots % 1024 == 0) throw_if_interrupted();
     }
     tree_.close();
-    return pivots;
+    return true;
   }
 
   [[nodiscard]] const SpanningTree& tree() const { return tree_; }
 
   /// The flows of the true masses, leaves first.
   void write_flows(std::vector<Flow>& flows) const {
-    const std::vector<std::uint32_t>& order = tree_.leaves_first();
+    const std::span<const std::uint32_t> order = tree_.leaves_first();
     if (flows.size() < order.size()) flows.resize(order.size());
     const unsigned bits = perturbation_bits(tree_.rows());
     for (std::size_t k = 0; k < order.size(); ++k) {
@@ -107,42 +97,38 @@ class TransportSimplex {
  private:
   [[nodiscard]] bool is_open(std::uint32_t node) const { return tree_.parent(node) == kNone; }
 
-  /// The node with less left is used up, and hangs from the other.
-  void ship(std::uint32_t a, std::uint32_t b) {
-    if (flow_[b] < flow_[a]) std::swap(a, b);
-    flow_[b] -= flow_[a];
-    tree_.attach(a, b);
+  /// The node with less left is used up, and hangs from the other. Only the last two tie, so the root is a column.
+  void ship(std::uint32_t row, std::uint32_t column) {
+    const bool column_is_child = flow_[column] < flow_[row];
+    subtract_if(column_is_child, flow_[row], flow_[column]);
+    subtract_if(!column_is_child, flow_[column], flow_[row]);
+    tree_.attach(row, column, column_is_child);
   }
 
-  /// Along each of the cycle's two paths the edges lose and gain in turn, and the first loses.
+  /// Around the cycle the edges gain and lose in turn. The entering one gains, and its spare node is only a place to
+  /// add to.
   void pivot(Cell entering) {
-    tree_.find_cycle(entering, paths_[0], paths_[1]);
-    std::size_t leaving = paths_[0].empty() ? 1 : 0;  // twice its place along its path, plus that path's number
-    const Flow* least = &flow_[paths_[leaving][0]];
-    for (std::size_t s = 0; s < 2; ++s) {
-      for (std::size_t k = 0; k < paths_[s].size(); k += 2) {
-        const Flow* flow = &flow_[paths_[s][k]];
-        const std::ptrdiff_t less = *flow < *least ? 1 : 0;  // a branch could not be predicted
-        leaving += (2 * k + s - leaving) * static_cast<std::size_t>(less);
-        least += (flow - least) * less;
-      }
+    const SpanningTree::Cycle cycle = tree_.find_cycle(entering);
+    Flow* const flows = flow_.data();
+    const std::size_t first_loser = 1 - cycle.spare % 2;
+    std::size_t leaving = first_loser;
+    Flow step = flows[cycle.nodes[leaving]];
+    for (std::size_t place = first_loser; place < cycle.nodes.size(); place += 2) {
+      const Flow& flow = flows[cycle.nodes[place]];
+      leaving ^= (leaving ^ place) & -static_cast<std::size_t>(flow < step);  // with no branch
+      step = std::min(step, flow);
     }
-    const std::size_t side = leaving % 2;
-    const std::size_t last = leaving / 2;
-    step_ = *least;
-    for (const auto& path : paths_) {
-      for (std::size_t k = 0; k < path.size(); k += 2) flow_[path[k]] -= step_;
-      for (std::size_t k = 1; k < path.size(); k += 2) flow_[path[k]] += step_;
-    }
+    flows[cycle.nodes[cycle.spare]] = 0;
+    const std::array<Flow, 2> changes = {-step, step};
     using std::swap;
-    for (std::size_t k = 0; k <= last; ++k) swap(step_, flow_[paths_[side][k]]);
-    tree_.exchange(entering, paths_[side], last, paths_[1 - side]);
+    tree_.exchange(
+        entering, cycle, leaving,
+        [&](std::size_t place) { flows[cycle.nodes[place]] += changes[(place ^ first_loser) % 2]; },
+        [&](std::uint32_t node) { swap(step, flows[node]); });
   }
 
   SpanningTree tree_;
   std::vector<Flow> flow_;  ///< on the edge above a node, or what the node has left while it has none
-  Flow step_{};
-  std::array<std::vector<std::uint32_t>, 2> paths_;
   std::vector<std::uint32_t> partners_;
 };
 

@@ -185,6 +185,13 @@ TEST_SUITE("distance") {
     }
   }
 
+  TEST_CASE("chains that mix need no long floats at a discount near 1") {
+    const DistanceProblem problem = seeded_problem(12, 13, 4, "0.999999999999999999999999999999");
+    const Rational expected = exact_distance(problem);
+    const ExecutionScope too_few_for_long_floats(with_limit(Limit::precision_bits, 300));
+    CHECK(encloses(solve_distance(problem).distance, expected));
+  }
+
   TEST_CASE("one thread and two give the same bytes") {
     for (const DistanceProblem& problem : {seeded_problem(24, 24, 24, "0.95"), seeded_problem(70, 70, 3, "0.9")}) {
       const auto text = [&](std::size_t threads) {
@@ -274,12 +281,12 @@ TEST_SUITE("distance") {
         a.offsets.push_back(a.weights.size());
         z.push_back(static_cast<double>(random.below(100)));
       }
-      bicausal::Splitting<double> splitting(1);
-      splitting.split(a);
+      bicausal::Splitting<double> splitting;
+      splitting.split(a, 0.9);
       std::vector<double> x = z;
       splitting.to_solution(x);
       std::vector<double> expected = x;
-      for (std::size_t k = 0; k < a.weights.size(); ++k) expected[k / 4] -= a.weights[k] * x[a.columns[k]];
+      for (std::size_t k = 0; k < a.weights.size(); ++k) expected[k / 4] -= 0.9 * a.weights[k] * x[a.columns[k]];
       splitting.to_right_side(expected);
       splitting.multiply(z, x);
       CHECK(std::ranges::equal(x, expected, [](double u, double v) { return std::abs(u - v) < 1e-9; }));
@@ -303,7 +310,8 @@ TEST_SUITE("distance") {
     const DistanceProblem problem{walk(24), walk(30), RewardCost{rewards, rewards}, q("0.5")};
     const DistanceSolution solution = solve_distance(problem);
     CHECK(solution.sweeps < 20);
-    CHECK(overlap(*solution.distance.enclosed(), *solve_distance(problem, {.coupling = true}).distance.enclosed()));
+    CHECK(encloses(solution.distance, exact_distance(problem)));
+    CHECK(solve_distance(problem, {.coupling = true}).sweeps < 20);
   }
 }
 

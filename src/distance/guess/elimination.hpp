@@ -1,6 +1,6 @@
-// Sparse Gaussian elimination for x = b + A x, where A ≥ 0 has spectral radius below 1. Any order of pivots is stable
-// for such a system, so the next is the one that can fill least (Markowitz's rule). It works in floats, rationals or
-// residues.
+// Sparse Gaussian elimination for x = b + γ A x, where γA ≥ 0 has spectral radius below 1. Any order of pivots is
+// stable for such a system, so the next is the one that can fill least (Markowitz's rule). It works in floats,
+// rationals or residues.
 #pragma once
 
 #include <algorithm>
@@ -34,11 +34,11 @@ class Elimination {
   };
 
   /// `one` sets the precision.
-  Elimination(const SparseRows<Number>& a, const Number& one, const Bounds& bounds)
+  Elimination(const SparseRows<Number>& a, const Number& one, const Number& discount, const Bounds& bounds)
       : one_(one), negligible_(bounds.negligible), nodes_(a.size(), Node{one}) {
     for (std::uint32_t i = 0; i < a.size(); ++i) {
       for (std::size_t k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
-        if (a.weights[k] != 0) insert(i, a.columns[k], a.weights[k]);
+        if (a.weights[k] != 0) insert(i, a.columns[k], discount * a.weights[k]);
       }
     }
     for (std::uint32_t k = 0; k < a.size(); ++k) enqueue(k);

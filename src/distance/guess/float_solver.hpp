@@ -1,6 +1,6 @@
-// Guesses at the solution of x = b + A x, in doubles or in longer floats. BiCGSTAB is quick where the chain mixes or
+// Guesses at the solution of x = b + γ A x, in doubles or in longer floats. BiCGSTAB is quick where the chain mixes or
 // the discount is small; elimination is quick where it fills little, as on paths, cycles and walks. So it iterates,
-// with Gauss–Seidel as a preconditioner once a solve has been long, and tries elimination with a share of the work
+// with Gauss–Seidel as a preconditioner once a solve has been slow, and tries elimination with a share of the work
 // spent so far each time that work has grown fourfold. Where neither is quick, as when rare transitions join large
 // blocks, an elimination that neglects small entries becomes the preconditioner.
 #pragma once
@@ -20,9 +20,13 @@ class FloatSolver {
  public:
   using Vector = std::vector<Float>;
 
-  /// `one` sets the precision, and `noise` is a little above its rounding error.
-  FloatSolver(Float one, Float noise, double bytes_per_entry)
-      : one_(std::move(one)), zero_(one_ - one_), noise_(std::move(noise)), bytes_per_entry_(bytes_per_entry) {}
+  /// It keeps a reference to A. The discount sets the precision, and `noise` is a little above its rounding error.
+  FloatSolver(const SparseRows<Float>& a, Float discount, Float noise, double bytes_per_entry)
+      : a_(a),
+        discount_(std::move(discount)),
+        zero_(discount_ - discount_),
+        noise_(std::move(noise)),
+        bytes_per_entry_(bytes_per_entry) {}
 
   /// The work of the complete factors, if it has them, in products with the matrix.
   [[nodiscard]] double factoring_products() const {
@@ -31,8 +35,8 @@ class FloatSolver {
   /// For matrices that are known to factor cheaply.
   void eliminate_at_once() { at_once_ = true; }
 
-  void set_matrix(SparseRows<Float> a) {
-    a_ = std::move(a);
+  /// Call it before the first solve, too.
+  void matrix_changed() {
     spent_ = 0;
     // The next matrix is much like the last, so an attempt that failed is not repeated with the same work.
     if (factors_ || next_elimination_ == 0) next_elimination_ = kProductsBeforeEliminating * product_work();
@@ -43,10 +47,10 @@ class FloatSolver {
     } else if (std::exchange(at_once_, false) || a_.size() <= kAlwaysEliminated) {
       try_elimination(INFINITY, 0);
     }
-    if (is_split()) splitting_->split(a_);
+    if (is_split()) splitting_->split(a_, discount_);
   }
 
-  /// Replaces b, whose largest entry is about 1, by an x with ‖b + A x − x‖∞ ≤ tolerance, or as near as floats allow.
+  /// Replaces b, whose largest entry is about 1, by an x with ‖b + γ A x − x‖∞ ≤ tolerance, or as near as floats allow.
   void solve(Vector& b, const Float& tolerance) {
     Vector x(b.size(), zero_);
     Vector residual = b;
@@ -83,7 +87,8 @@ class FloatSolver {
   static constexpr double kFirstNegligible = 0x1p-14;
   static constexpr std::size_t kRowsPerBatch = kInDoubles ? 2048 : 256;
   static constexpr std::size_t kEntriesPerBatch = 1 << 18;
-  static constexpr double kProductsBeforeSplitting = 64;
+  static constexpr double kProductsBeforeSplitting = 24;
+  static constexpr double kSlowBitsPerProduct = 0.4;
   static constexpr std::size_t kLongestSplitRow = 64;
 
   [[nodiscard]] double product_work() const { return static_cast<double>(a_.weights.size() + 4 * a_.size()); }
@@ -92,15 +97,16 @@ class FloatSolver {
 
   [[nodiscard]] bool is_split() const { return !factors_ && splitting_; }
 
-  /// Gauss–Seidel uses few threads and a copy of the matrix. It pays only where solves are long and rows short.
-  [[nodiscard]] bool should_split() const {
-    return !factors_ && !splitting_ && spent_ - solve_began_ > kProductsBeforeSplitting * product_work() &&
-           a_.weights.size() <= kLongestSplitRow * a_.size() && a_.size() <= INT32_MAX;
+  /// Gauss–Seidel uses few threads and a copy of the matrix. It pays only where solves are slow and rows short.
+  [[nodiscard]] bool should_split(const Float& residual) const {
+    const double products = (spent_ - solve_began_) / product_work();
+    return !factors_ && !splitting_ && products > kProductsBeforeSplitting &&
+           residual > std::exp2(-kSlowBitsPerProduct * products) && a_.weights.size() <= kLongestSplitRow * a_.size();
   }
 
   bool try_elimination(double most_work, double negligible) {
     Elimination<Float> attempt(
-        a_, one_,
+        a_, zero_ + 1, discount_,
         {.work = most_work, .entries = limit(Limit::memory_bytes) / (4 * bytes_per_entry_), .negligible = negligible});
     if (!attempt.is_complete()) return false;
     factors_ = std::move(attempt);
@@ -110,9 +116,9 @@ class FloatSolver {
 
   /// If it is time, tries for complete factors, or failing that for finer incomplete ones when this solve is a long
   /// one. Returns whether the preconditioner changed.
-  bool escalate() {
-    if (should_split()) {
-      splitting_.emplace(one_).split(a_);
+  bool escalate(const Float& residual) {
+    if (should_split(residual)) {
+      splitting_.emplace().split(a_, discount_);
       return true;
     }
     if (spent_ < next_elimination_) return false;
@@ -163,12 +169,13 @@ class FloatSolver {
     return total;
   }
 
-  /// y ← x − A x. It gathers y · other and y · y.
+  /// y ← x − γ A x. It gathers y · other and y · y.
   Sums apply(const Vector& x, Vector& y, const Vector& other) {
     spent_ += product_work();
     return over_rows(product_work() / static_cast<double>(a_.size()), [&](std::size_t i, Sums& sums) {
-      Float sum = x[i];
-      for (std::size_t k = a_.offsets[i]; k < a_.offsets[i + 1]; ++k) sum -= a_.weights[k] * x[a_.columns[k]];
+      Float sum = zero_;
+      for (std::size_t k = a_.offsets[i]; k < a_.offsets[i + 1]; ++k) sum += a_.weights[k] * x[a_.columns[k]];
+      sum = x[i] - discount_ * sum;
       sums.along += sum * other[i];
       sums.square += sum * sum;
       y[i] = std::move(sum);
@@ -186,7 +193,7 @@ class FloatSolver {
     });
   }
 
-  /// Towards (I − A)⁻¹ residual.
+  /// Towards (I − γA)⁻¹ residual.
   Vector correction(Vector residual, const Float& tolerance) {
     Vector x(residual.size(), zero_);
     const bool was_split = is_split();  // a run ends when that changes
@@ -228,7 +235,7 @@ class FloatSolver {
     Vector room;
     Float rho = over_rows(1, [&](std::size_t i, Sums& sums) { sums.along += shadow[i] * r[i]; }).along;
     // It also stops at a residual that is not a number.
-    while (!escalate() && rho != 0) {
+    for (Float largest = zero_; !escalate(largest) && rho != 0;) {
       const Vector& first = preconditioned(p, room);
       const Float along = apply_iterated(first, v, shadow).along;
       if (along == 0) return;
@@ -243,14 +250,15 @@ class FloatSolver {
       const Float beta = next.along / rho * alpha / omega;
       over_rows(1, [&, beta, omega](std::size_t i, Sums& /*sums*/) { p[i] = r[i] + beta * (p[i] - omega * v[i]); });
       rho = next.along;
+      largest = next.largest;
     }
   }
 
-  Float one_;
+  const SparseRows<Float>& a_;
+  Float discount_;
   Float zero_;
   Float noise_;
   double bytes_per_entry_;
-  SparseRows<Float> a_;
   std::optional<Splitting<Float>> splitting_;  ///< of a_, if is_split
   std::optional<Elimination<Float>> factors_;
   double negligible_ = 0;  ///< what the factors left out

@@ -6,8 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "src/base/execution.hpp"
-#include "src/transport/integer_law.hpp"
+#include "src/distance/tables.hpp"
 
 namespace couplet::bicausal {
 namespace {
@@ -15,12 +14,6 @@ namespace {
 constexpr int kMostPasses = 4000;
 /// An entry that is still 0 is found down to this share of the least one that is not.
 constexpr double kDepth = 0x1p-950;
-
-double times_two_to(const Integer& x, Bits exponent) {
-  long own = 0;
-  const double leading = mpz_get_d_2exp(&own, gmp(x));
-  return std::scalbln(leading, own + exponent);
-}
 
 /// The rows in `order`, each divided by its pivot, for the unknowns x_i / 2^sizes[i].
 struct ScaledSystem {
@@ -60,31 +53,40 @@ bool relax(const ScaledSystem& system, std::vector<double>& correction) {
 std::optional<Bits> RelativeStep::correct(const SparseRows<double>& a, std::vector<Integer>& x,
                                           const std::vector<Integer>& residual) const {
   std::vector<Bits> sizes(x.size());
-  for (std::size_t i = 0; i < x.size(); ++i) sizes[i] = x[i] > 0 ? bit_length(x[i]) : 0;
+  parallel_for(x.size(), 10, [&](std::size_t i) { sizes[i] = x[i] > 0 ? bit_length(x[i]) : 0; });
   std::vector<std::uint32_t> order(x.size());
   std::iota(order.begin(), order.end(), 0U);
   std::ranges::stable_sort(order, std::greater{}, [&](std::uint32_t i) { return sizes[i]; });
   std::vector<std::uint32_t> place(x.size());
   for (std::uint32_t k = 0; k < x.size(); ++k) place[order[k]] = k;
 
-  ScaledSystem system;
-  for (const std::uint32_t i : order) {
+  std::vector<double> correction(x.size());
+  ScaledSystem system{{}, correction, correction, correction};
+  SparseRows<double>& rows = system.rows;
+  const auto is_kept = [&](std::size_t i, std::size_t k) { return a.columns[k] != i && a.weights[k] != 0; };
+  rows.offsets.resize(x.size() + 1);
+  parallel_for(x.size(), 10, [&](std::size_t i) {
+    for (std::size_t k = a.offsets[i]; k < a.offsets[i + 1]; ++k) rows.offsets[place[i] + 1] += is_kept(i, k) ? 1 : 0;
+  });
+  std::partial_sum(rows.offsets.begin(), rows.offsets.end(), rows.offsets.begin());
+  rows.columns.resize(rows.offsets.back());
+  rows.weights.resize(rows.offsets.back());
+  parallel_for(x.size(), 60, [&](std::size_t row) {
+    const std::size_t i = order[row];
     double pivot = 1;
     for (std::size_t k = a.offsets[i]; k < a.offsets[i + 1]; ++k)
       pivot -= a.columns[k] == i ? discount * a.weights[k] : 0;
-    for (std::size_t k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
-      if (a.columns[k] == i || a.weights[k] == 0) continue;
-      system.rows.columns.push_back(place[a.columns[k]]);
-      system.rows.weights.push_back(std::scalbln(discount * a.weights[k] / pivot, sizes[a.columns[k]] - sizes[i]));
+    for (std::size_t k = a.offsets[i], next = rows.offsets[row]; k < a.offsets[i + 1]; ++k) {
+      if (!is_kept(i, k)) continue;
+      rows.columns[next] = place[a.columns[k]];
+      rows.weights[next++] = scaled(discount * a.weights[k] / pivot, sizes[a.columns[k]] - sizes[i]);
     }
-    system.rows.offsets.push_back(system.rows.columns.size());
     // Rounding x alone leaves a residual of about one unit.
     const bool is_noise = least && bit_length(residual[i]) <= guard + 1;
-    system.right.push_back(is_noise ? 0 : times_two_to(residual[i], -guard - sizes[i]) / pivot);
-    system.values.push_back(std::max(times_two_to(x[i], -sizes[i]), kDepth));
-    system.floors.push_back(least ? std::scalbln(1.0, -4 - sizes[i]) : 0);
-  }
-  std::vector<double> correction(x.size());
+    system.right[row] = is_noise ? 0 : to_double(residual[i], -guard - sizes[i]) / pivot;
+    system.values[row] = std::max(to_double(x[i], -sizes[i]), kDepth);
+    system.floors[row] = least ? scaled(1.0, -4 - sizes[i]) : 0;
+  });
   if (!relax(system, correction)) return std::nullopt;
 
   Bits shortest = least.value_or(0);
@@ -92,15 +94,15 @@ std::optional<Bits> RelativeStep::correct(const SparseRows<double>& a, std::vect
     if (sizes[order[k]] == 0 && correction[k] > 0) shortest = std::min<Bits>(shortest, std::ilogb(correction[k]));
   }
   const Bits rescaled = std::max<Bits>(0, room - shortest);
-  Integer change;
-  for (std::size_t i = 0; i < x.size(); ++i) {
-    int exponent = 0;
-    mpz_set_d(gmp(change), std::frexp(correction[place[i]], &exponent) * 0x1p53);
-    shift(change, exponent - 53 + sizes[i] + rescaled);
-    shift(x[i], rescaled);
-    x[i] += change;
-    if (x[i] < 0) x[i] = 0;
-  }
+  over_batches(x.size(), 60, [&](std::size_t begin, std::size_t end) {
+    Integer change;
+    for (std::size_t i = begin; i < end; ++i) {
+      set_integer(change, correction[place[i]], sizes[i] + rescaled);
+      shift(x[i], rescaled);
+      x[i] += change;
+      if (x[i] < 0) x[i] = 0;
+    }
+  });
   return rescaled;
 }
 
