@@ -175,10 +175,17 @@ Projections project_difference(const Mixture& p, const Mixture& other, const Pos
     pairs[n] = distance(p.pair_laws[n], other.pair_laws[n]);
     if (n > 0) times[n] = distance(row_sums(p.pair_laws[n]), row_sums(other.pair_laws[n]));
   });
-  const FixedMatrix on_ends = difference(p.coupling, other.coupling, bits);
+  // The squares of a banded reference's bridges span more than fixed point holds, so their exponents go to the masses.
+  const auto rescaled = [&](PositiveMatrix a, Bits times) {
+    for (std::size_t entry = 0; entry < a.size(); ++entry) {
+      if (!a.is_zero(entry)) a.exponent(entry) += times * (bridge_squares.exponent(entry) / 2);
+    }
+    return a;
+  };
   MarginalNorms norms;
-  norms.whole = weighted_sum(bridge_squares, squares(on_ends));
-  norms.both_ends = squared_norm(on_ends, precision);
+  norms.whole = weighted_sum(rescaled(bridge_squares, -2),
+                             squares(difference(rescaled(p.coupling, 1), rescaled(other.coupling, 1), bits)));
+  norms.both_ends = distance(p.coupling, other.coupling);
   for (std::size_t n = 0; n < steps; ++n) {
     norms.pairs += pairs[n];
     norms.interior += times[n];
