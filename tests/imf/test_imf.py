@@ -112,17 +112,15 @@ def test_the_transitions_carry_mu_to_the_next_coupling(couplet):
     (2, 1, ("--iterations", 500)),
     (34, 1, ("--iterations", 1, "--sharp-rate")),
 ])
-def test_the_memory_estimate_is_at_least_the_peak(couplet, build, states, interior_times, flags):
+def test_the_memory_estimate_is_at_least_the_peak(couplet, states, interior_times, flags):
     draw = random.Random(states)
 
     def weights():
         return [draw.randint(1, 99) for _ in range(states)]
 
     def peak(*words):
-        timed = ["/usr/bin/time", "-q", "-f", "%x %M", build / "couplet", "imf", "p.json", "--json", *map(str, words)]
-        done = subprocess.run(timed, cwd=couplet.folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-        status, kilobytes = map(int, done.stderr.splitlines()[-1].split())
-        return status, 1024 * kilobytes
+        status, _, used = couplet.measured("imf", "p.json", "--json", *words)
+        return status, used
 
     couplet.write("p.json", WITH_ZEROS["two coordinates"])
     _, idle = peak("--iterations", 1)

@@ -1,7 +1,6 @@
 """couplet somcot, as a user runs it."""
 import json
 import random
-import subprocess
 from decimal import Decimal
 from fractions import Fraction
 
@@ -255,11 +254,10 @@ def random_chains(n, m, successors=None):
     return {**PROBLEM, "x": chain(n), "y": chain(m), "cost": [[draw.random() for _ in range(m)] for _ in range(n)]}
 
 
-def peak_bytes(couplet, build, *words):
-    timed = ["/usr/bin/time", "-f", "%M", build / "couplet", "somcot", *map(str, words), "--json"]
-    done = subprocess.run(timed, cwd=couplet.folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-    assert done.returncode == 0, done.stderr
-    return 1024 * int(done.stderr)
+def peak_bytes(couplet, *words):
+    status, _, used = couplet.measured("somcot", *words, "--json")
+    assert status == 0
+    return used
 
 
 @pytest.mark.parametrize("sizes, flags", [
@@ -272,9 +270,9 @@ def peak_bytes(couplet, build, *words):
     ((70, 70, 3), ("--no-claims",)),
     ((25, 25, 3), ("--no-claims", "--certify-iterates")),
 ])
-def test_the_memory_estimate_is_at_least_the_peak(couplet, build, sizes, flags):
+def test_the_memory_estimate_is_at_least_the_peak(couplet, sizes, flags):
     flags = ("--iterations", 9, "--checkpoints", 8, *flags)
     couplet.write("tiny.json", json.dumps(PROBLEM))
     couplet.write("large.json", json.dumps(random_chains(*sizes)))
-    used = peak_bytes(couplet, build, "large.json", *flags) - peak_bytes(couplet, build, "tiny.json", *flags)
+    used = peak_bytes(couplet, "large.json", *flags) - peak_bytes(couplet, "tiny.json", *flags)
     assert "--max-memory" in couplet.error("somcot", "large.json", *flags, "--max-memory", used, status=3)
