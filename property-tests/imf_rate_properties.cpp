@@ -103,13 +103,28 @@ TEST_SUITE("imf") {
       }
       RC_ASSERT(contains(imf::trace_of_linearisation(optimum, cuts.size()), trace));
 
+      // T − T², which few instances need: its error is small, and it acts on y as T does on h, less a second T.
+      const auto [whole, error] = imf::linearisation_less_its_square(optimum, 0);
+      const RationalMatrix once = hadamard(images[0], reciprocals(instance.optimum));
+      const RationalMatrix twice = paths.through_pairs(paths.mixture(instance.optimum), {once})[0];
+      const auto root = [&](std::size_t entry) { return sqrt(Interval(instance.optimum.entries()[entry], 300)); };
+      Interval squared_miss;
+      for (std::size_t i = 0; i < whole.rows(); ++i) {
+        Interval miss = Interval(twice.entries()[i] - images[0].entries()[i], 300) / root(i);
+        for (std::size_t j = 0; j < whole.rows(); ++j) {
+          miss += Interval::point(whole(i, j)) * root(j) * Interval(basis[0].entries()[j], 300);
+        }
+        squared_miss += square(miss);
+      }
+      const Rational squared_length = sum_of_products(basis[0], hadamard(basis[0], instance.optimum));
+      RC_ASSERT(lower_bound(squared_miss) <= squared_length * Rational(error) * Rational(error));
+      RC_ASSERT(error < 1e-15 * approximate(trace));
+
       for (const imf::UpperBound method : {imf::UpperBound::as_size_allows, imf::UpperBound::by_subspace}) {
         const Interval eigenvalue = imf::local_rate(instance.problem, method).eigenvalue;
         RC_ASSERT(exceeds_every_eigenvalue(upper_bound(eigenvalue), instance.optimum, basis, images));
         RC_ASSERT(!exceeds_every_eigenvalue(lower_bound(eigenvalue), instance.optimum, basis, images));
-        // T is applied in doubles, so a tiny λ may have only an absolute accuracy.
-        const bool is_narrow = (upper_bound(eigenvalue) - lower_bound(eigenvalue)) * 10'000'000'000 < 1;
-        RC_ASSERT(method == imf::UpperBound::by_subspace || has_digits(eigenvalue, 6) || is_narrow);
+        RC_ASSERT(method == imf::UpperBound::by_subspace || has_digits(eigenvalue, 6));
       }
     }));
   }

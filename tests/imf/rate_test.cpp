@@ -23,6 +23,31 @@ double last_ratio(const ImfRun& run) { return approximate(run.iterates.back().kl
 }  // namespace
 
 TEST_SUITE("imf") {
+  TEST_CASE("a λ that is far below the terms of T has its digits") {
+    const auto laws = [](const RationalMatrix& weights) { return with_rows_scaled_to_one(weights); };
+    const RationalMatrix ends = laws({{1, q("1e10")}, {1, 50'000}});
+    const Transitions steps{{laws({{q("3e10"), 1}, {2, 3}}), laws({{1, 1}, {3, q("1e10")}})}};
+    const BridgeProblem problem{{ends(0, 0), ends(0, 1)}, {ends(1, 0), ends(1, 1)}, MarkovReference{steps, 1}};
+    const Interval eigenvalue = imf::local_rate(problem).eigenvalue;
+    CHECK(has_digits(eigenvalue, 10));
+    // With two states H is a line, so f soon falls by λ² an iteration.
+    const ImfRun run = solve_imf(problem, {.iterations = 4}, 20);
+    CHECK(last_ratio(run) / approximate(square(eigenvalue)) == doctest::Approx(1).epsilon(1e-9));
+  }
+
+  TEST_CASE("Lemma 3 is decided by enclosures on a banded reference") {
+    constexpr std::size_t kStates = 24;
+    const RationalMatrix step = with_rows_scaled_to_one(tabulate(kStates, kStates, [](std::size_t i, std::size_t j) {
+      return Rational(i <= j + 1 && j <= i + 1 ? 1 + (i + 2 * j) % 5 : 0);
+    }));
+    const std::vector<Rational> uniform(kStates, fraction(1, kStates));
+    const BridgeProblem problem{uniform, uniform, MarkovReference{Transitions{{step}}, 30}};
+    solve_imf(problem, {.iterations = 8}, 20, [](const imf::IterationView& view) {
+      CHECK(has_digits(view.deviation.a, 4));
+      return true;
+    });
+  }
+
   TEST_CASE("what is proved from a few iterates holds for all those that follow") {
     const Rational tolerance = q("1e-60");
     for (const BridgeProblem& problem :

@@ -24,6 +24,31 @@ bool has_three_states_with_mass(const std::vector<Rational>& law) {
   return std::ssize(law) - std::ranges::count(law, 0) >= 3;
 }
 
+/// Entry (x, i S + i′) is law(x, i) law(x, i′).
+PositiveMatrix twice_independently(const PositiveMatrix& law) {
+  const std::size_t states = law.rows();
+  std::vector<std::size_t> first;
+  std::vector<std::size_t> second;
+  for (std::size_t pair = 0; pair < states * states; ++pair) {
+    first.push_back(pair / states);
+    second.push_back(pair % states);
+  }
+  const std::span<const std::size_t> all = std::span(second).first(states);
+  return hadamard(submatrix(law, all, first), submatrix(law, all, second));
+}
+
+/// Moves the entry at (i S + i′, j S + j′) to (i S + j, i′ S + j′).
+PositiveMatrix by_ends(const PositiveMatrix& a, std::size_t states) {
+  PositiveMatrix result = a;
+  for (std::size_t ends = 0; ends < a.rows(); ++ends) {
+    for (std::size_t other = 0; other < a.rows(); ++other) {
+      const std::size_t starts = ends / states * states + other / states;
+      result.copy_centre(ends * a.rows() + other, a, starts * a.rows() + ends % states * states + other % states);
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 // The projection on sums over consecutive pairs is that on each pair, less that on each interior time. Followed by the
@@ -41,6 +66,47 @@ Interval trace_of_linearisation(const OptimalProcess& optimum, std::size_t addit
     trace -= total(hadamard(from_start * hadamard(hadamard(ends[n], ends[n]), row_sums(pair)), weights))(0, 0);
   }
   return trace;
+}
+
+// Call that operator G. Then T − T² is G − G², and π* ⊙ G h = (pairs − times) h, where `pairs` sums over n the joint
+// law of two copies of the ends that are independent given X_n and X_{n+1}, and `times` the same given X_n.
+RoundedMatrix linearisation_less_its_square(const OptimalProcess& optimum, Bits exponent) {
+  const std::vector<PositiveMatrix> starts = optimum.laws_of_the_start();
+  const std::vector<PositiveMatrix> ends = optimum.laws_of_the_end();
+  const std::size_t states = optimum.coupling.rows();
+  const std::size_t length = states * states;
+  PositiveMatrix pairs(length, length, optimum.coupling.precision());
+  PositiveMatrix times = pairs;
+  for (std::size_t n = 0; n + 1 < starts.size(); ++n) {
+    const PositiveMatrix& pair = optimum.chain.pair_laws[n];
+    const PositiveMatrix from_start = transposed(twice_independently(starts[n]));
+    pairs = pairs + from_start * (pair * twice_independently(ends[n + 1]));
+    if (n > 0) times = times + from_start * hadamard(twice_independently(ends[n]), row_sums(pair));
+  }
+  pairs = by_ends(pairs, states);
+  times = by_ends(times, states);
+  const PositiveMatrix inverses = reciprocals(optimum.coupling);
+  PositiveMatrix weights(length, 1, inverses.precision());
+  weights.set_error(inverses.error());
+  std::vector<Interval> roots;
+  for (std::size_t entry = 0; entry < length; ++entry) {
+    weights.copy_centre(entry, inverses, entry);
+    roots.push_back(sqrt(weights(entry, 0)));
+  }
+  const PositiveMatrix mixed = pairs * hadamard(times, weights);
+  const PositiveMatrix added = pairs + mixed + transposed(mixed);
+  const PositiveMatrix taken = times + pairs * hadamard(pairs, weights) + times * hadamard(times, weights);
+
+  Doubles entries(length, length);
+  Doubles errors(length, length);
+  parallel_for(length, 300 * static_cast<double>(length), [&](std::size_t i) {
+    for (std::size_t j = 0; j <= i; ++j) {
+      const Interval entry = times_power_of_two((added(i, j) - taken(i, j)) * roots[i] * roots[j], -exponent);
+      const double near = entries(i, j) = entries(j, i) = is_bounded(entry) ? approximate(entry) : 0;
+      errors(i, j) = errors(j, i) = mpfr_get_d(abs(entry - Interval::point(near)).hi(), MPFR_RNDU);
+    }
+  });
+  return {std::move(entries), frobenius_bound(errors.entries())};
 }
 
 // W = π* ⊙ h ⊘ K has a zero diagonal and zero sums, so e_n = 0 and J*_n ⊙ g_n = b_n W times the a of the other steps.

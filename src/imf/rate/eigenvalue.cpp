@@ -9,6 +9,7 @@
 #include "src/imf/rate/complement.hpp"
 #include "src/imf/rate/linearisation.hpp"
 #include "src/numeric/precision.hpp"
+#include "src/numeric/real.hpp"
 
 namespace couplet::imf {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 constexpr Bits kFirstAccuracy = 100;
 /// T may be 0, which no precision shows.
 constexpr Bits kLastAccuracy = 1600;
+constexpr int kDigitsWanted = 6;
 constexpr std::size_t kMostLanczosSteps = 400;
 constexpr std::size_t kVectorsAtOnce = 24;
 /// Past this, the terms of second order in the errors would matter.
@@ -23,7 +25,7 @@ constexpr double kLargestError = 1e-4;
 
 /// What the search may spend: a tenth of the limit on operations, and half of that on memory.
 struct RateBudget {
-  explicit RateBudget(const BridgeProblem& problem) {
+  RateBudget(const BridgeProblem& problem, Bits bits) {
     const auto states = static_cast<double>(problem.mu.size());
     const auto steps = static_cast<double>(markov_reference(problem).interior_times + 1);
     const double length = states * states;
@@ -33,6 +35,11 @@ struct RateBudget {
     const double rows = limit(Limit::memory_bytes) / 2 / (8 * length) - 2 * states - 7 * steps - 250;
     const double cheap = problem.mu.size() <= kStatesAlwaysDense ? 10 * work : work / 10;
     is_dense = rows >= 2 * length && length * (each_vector + length * length / 6) <= cheap;
+    // Three products and about a dozen matrices of enclosures, each of S² by S².
+    const auto limbs = static_cast<double>(bits) / 64 + 1;
+    may_enclose_whole =
+        18 * limbs * length * length * (length + steps * (states + 100)) <= limit(Limit::operations) / 100 &&
+        (200 + 150 * limbs) * length * length <= limit(Limit::memory_bytes) / 2;
     // m vectors cost m · each_vector, and 4 m² S² to keep them orthogonal.
     const double affordable =
         (std::sqrt(each_vector * each_vector + 16 * length * std::max(work, 0.0)) - each_vector) / (8 * length);
@@ -40,6 +47,7 @@ struct RateBudget {
   }
 
   bool is_dense;
+  bool may_enclose_whole;
   std::size_t vectors;
 };
 
@@ -73,6 +81,25 @@ double least_proved(double lower, double gap, IsProved is_proved) {
     if (is_proved(lower + gap)) return lower + gap;
   }
   return 1;
+}
+
+/// At most ⟨x, A x⟩/⟨x, x⟩, for a row x whose image is known to within error · ‖x‖, and ‖A‖ ≤ 1.
+double quotient_from_below(const Doubles& x, const Doubles& image, double error) {
+  const Doubles column = transposed(x);
+  const double squared_length = product(x, column)(0, 0);
+  if (!(squared_length > 1e-9)) return 0;
+  const double quotient = product(image, column)(0, 0) / squared_length;
+  return std::max(0.0, quotient - 1.01 * (error + 2 * product_error(x.columns()) + 3 * kRoundoff));
+}
+
+/// An L for which L − A is semidefinite, for an A ≤ 1 within `error` of a, whose largest eigenvalue is about `lower`.
+double bound_of_whole_matrix(const Doubles& a, double error, double lower) {
+  const auto size = static_cast<double>(a.rows());
+  error += 2 * kRoundoff;
+  return least_proved(lower, 3 * error + 4 * size * (size + 2) * kRoundoff * lower, [&](double bound) {
+    const auto entry = [&](std::size_t i, std::size_t j) { return (i == j ? bound : 0) - a(i, j); };
+    return is_certainly_semidefinite(tabulate(a.rows(), a.rows(), entry), error);
+  });
 }
 
 /// Vectors V, their images Y under T/2^exponent, and what they prove about its largest eigenvalue.
@@ -112,20 +139,13 @@ class EigenvalueSearch {
   /// Whether L − T is semidefinite is asked of the whole matrix.
   [[nodiscard]] double dense_upper_bound(double lower) const {
     const std::size_t length = t_.length();
-    Doubles negated(length, length);
+    Doubles whole(length, length);
     for (std::size_t first = 0; first < length; first += 4 * kVectorsAtOnce) {
       report_progress("sharp rate", static_cast<double>(first), static_cast<double>(length));
       const Doubles rows = t_.apply(unit_rows(first, std::min(4 * kVectorsAtOnce, length - first), 1, length));
-      std::ranges::transform(rows.entries(), &negated(first, 0), std::negate());
+      std::ranges::copy(rows.entries(), &whole(first, 0));
     }
-    const auto size = static_cast<double>(length);
-    const double error = std::sqrt(2 * size) * t_.error() + 2 * kRoundoff;
-    return least_proved(lower, 2 * error + 4 * size * (size + 2) * kRoundoff * lower + 2 * t_.error(),
-                        [&](double bound) {
-                          Doubles a = negated;
-                          for (std::size_t i = 0; i < length; ++i) a(i, i) += bound;
-                          return is_certainly_semidefinite(std::move(a), error);
-                        });
+    return bound_of_whole_matrix(whole, std::sqrt(2 * static_cast<double>(length)) * t_.error(), lower);
   }
 
   /// A guess at the trace of T on the span.
@@ -158,11 +178,7 @@ class EigenvalueSearch {
   /// At most ⟨x, T x⟩/⟨x, x⟩, for the best x in the span.
   [[nodiscard]] double rayleigh_quotient() const {
     const Doubles x = product(top_eigenvector(symmetric_product(span_.rows(), images())), span_.rows());
-    const Doubles column = transposed(x);
-    const double squared_length = product(x, column)(0, 0);
-    if (!(squared_length > 1e-9)) return 0;
-    const double quotient = product(t_.apply(x), column)(0, 0) / squared_length;
-    return std::max(0.0, quotient - 1.01 * (t_.error() + 2 * product_error(t_.length()) + 3 * kRoundoff));
+    return quotient_from_below(x, t_.apply(x), t_.error());
   }
 
   const Linearisation& t_;
@@ -218,15 +234,28 @@ std::size_t support_size(const PositiveMatrix& a) {
   return size;
 }
 
+/// λ, if it is below 1/2, from the largest eigenvalue λ(1 − λ) of T − T². The trace is that of T.
+Interval small_eigenvalue(const OptimalProcess& optimum, const Interval& trace) {
+  const Bits exponent = mpfr_get_exp(trace.hi());
+  const auto [a, error] = linearisation_less_its_square(optimum, exponent);
+  if (!(error < kLargestError)) return hull(Interval(), trace);
+  const Doubles x = top_eigenvector(a);
+  const double lower = quotient_from_below(x, product(x, a), error + 1.01 * product_error(a.rows()));
+  const Interval top = times_power_of_two(
+      hull(Interval::point(lower), Interval::point(bound_of_whole_matrix(a, error, lower))), exponent);
+  const Interval half = Interval::point(0.5);
+  return top / (half + sqrt(max(square(half) - top, Interval())));
+}
+
 /// Nothing if the optimum must be more precise.
 std::optional<Interval> eigenvalue_of(const BridgeProblem& problem, const OptimalProcess& optimum, UpperBound method,
                                       bool may_rise) {
   const Cuts cuts(optimum.coupling);
   if (cuts.size() == support_size(optimum.coupling)) return Interval();
-  const auto trace = [&] { return upper_end(trace_of_linearisation(optimum, cuts.size())); };
-  const RateBudget budget(problem);
+  const auto trace = [&] { return trace_of_linearisation(optimum, cuts.size()); };
+  const RateBudget budget(problem, optimum.coupling.precision());
   if (budget.vectors == 0 || mpfr_get_exp(optimum.least_mass().lo()) <= Linearisation::kLeastExponent) {
-    return hull(Interval(), min(trace(), Interval::point(1)));
+    return hull(Interval(), min(upper_end(trace()), Interval::point(1)));
   }
   const Linearisation t(optimum, cuts);
   if (!t.is_resolved() && may_rise) return std::nullopt;
@@ -240,7 +269,15 @@ std::optional<Interval> eigenvalue_of(const BridgeProblem& problem, const Optima
                 ? search.dense_upper_bound(lower)
                 : bound_by_subspace(search, random, t, problem, optimum, scaled_upper_end(trace(), t), lower);
   }
-  return times_power_of_two(hull(Interval::point(lower), Interval::point(upper)), t.exponent());
+  const Interval found = times_power_of_two(hull(Interval::point(lower), Interval::point(upper)), t.exponent());
+  // Doubles lose a λ that is far below the terms of T.
+  if (has_digits(found, kDigitsWanted) || !certainly_less(found, Interval::point(0.25)) || !budget.may_enclose_whole ||
+      method == UpperBound::by_subspace) {
+    return found;
+  }
+  const Interval whole_trace = trace();
+  if (!has_digits(whole_trace, kDigitsWanted + 9)) return may_rise ? std::nullopt : std::optional(found);
+  return min(small_eigenvalue(optimum, whole_trace), upper_end(found));
 }
 
 }  // namespace
