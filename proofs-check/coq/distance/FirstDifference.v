@@ -1,5 +1,5 @@
-(** The first-difference distance: the least mean of gamma ^ T, where T is the first time at
-    which the chains differ. The discount may be 1. *)
+(** The first-difference distance, defined as a least fixed point. That it is the least mean of gamma ^ T, for
+    the first time T at which the chains differ, is not proved here. The discount may be 1. *)
 From Couplet.common Require Export Laws.
 
 Section FirstDifference.
