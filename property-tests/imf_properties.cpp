@@ -51,7 +51,8 @@ TEST_SUITE("imf") {
     for (const Claim& claim : imf::all_claims()) {
       std::size_t applied = 0;
       CHECK(rc::check(claim.id, [&] {
-        const BridgeProblem problem = *gen::imf_problem();
+        const auto markov_shapes = bridge_shapes().first(bridge_shapes().size() - static_shapes().size());
+        const BridgeProblem problem = *gen::bridge_problem({5, 3}, markov_shapes);
         const ImfAudit run = audit_imf(problem, {.iterations = 3}, 10, {claim});
         const Verdict verdict = run.ledger.verdict();
         RC_ASSERT(run.stopped.empty());

@@ -143,7 +143,7 @@ TEST_SUITE("optimum") {
 
   TEST_CASE("relabelling the states relabels the optimum") {
     CHECK(rc::check([] {
-      const BridgeProblem problem = *gen::bridge_problem({6, 1}, bridge_shapes().subspan(imf_shapes().size()));
+      const BridgeProblem problem = *gen::bridge_problem({6, 1}, static_shapes());
       Random random(any_between(0, 1'000'000));
       const auto rows = random_permutation(problem.mu.size(), random);
       const auto columns = random_permutation(problem.nu.size(), random);

@@ -75,7 +75,7 @@ Problem wheels_from(Settings& settings) {
 }
 
 Problem bridge_from(const BridgeShape& shape, Settings& settings) {
-  const bool is_markov = std::ranges::count(imf_shapes(), shape.name, &BridgeShape::name) > 0;
+  const bool is_markov = std::ranges::count(static_shapes(), shape.name, &BridgeShape::name) == 0;
   BridgeSize size{settings.count("states", kDefaultStates)};
   if (is_markov) size.interior_times = settings.count("interior-times", 2);
   if (!is_markov) size.columns = settings.count("other-states", size.states);

@@ -39,8 +39,10 @@ using DistanceShape = ProblemShape<DistanceSize, DistanceProblem>;
 /// With a Markov reference whose steps are positive, so fit for IMF: dense, peaked, tied, equal-rows, one-state,
 /// point-mass, zero-marginals, tiny-masses, initial-coupling, sparse-steps, blocks, uniform-family, gaussian-family.
 std::span<const BridgeShape> imf_shapes();
-/// Those, then the static and rectangular ones: kernel, rank-one, cost, empty-states, small-epsilon, assignment,
+/// Rectangular, with a kernel or a cost: kernel, rank-one, cost, empty-states, small-epsilon, assignment,
 /// sparse-kernel, forced-zeros, forbidden-moves, clusters, point-clouds.
+std::span<const BridgeShape> static_shapes();
+/// Both kinds, and forbidden-steps, which IMF can run on though its steps have zeros.
 std::span<const BridgeShape> bridge_shapes();
 /// With start states and costs in [0, 1], so fit for SOMCOT: dense, peaked, sparse, tied, reducible, deterministic,
 /// one-state, equal-rows, bisimilar, nearly-bisimilar, labels, small-discount, large-discount.

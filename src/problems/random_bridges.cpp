@@ -80,22 +80,28 @@ BridgeProblem tiny_masses(const BridgeSize& size, Random& random) {
   return problem;
 }
 
-/// η is drawn first, with a permutation in its support, and μ and ν are its marginals.
-BridgeProblem given_coupling(const BridgeSize& size, Random& random) {
-  BridgeProblem problem = dense_steps(size, random);
-  const std::vector<std::size_t> partner = random_permutation(size.states, random);
-  Matrix<Rational> coupling = tabulate(size.states, size.states, [&](std::size_t i, std::size_t j) {
-    return Rational(j == partner[i] || random.below(2) == 0 ? random.between(1, 9) : 0);
-  });
+/// η is drawn first, positive where is_used(i, j), and μ and ν are its marginals.
+template <class IsUsed>
+BridgeProblem with_a_start(BridgeProblem problem, Random& random, IsUsed is_used) {
+  const std::size_t states = problem.mu.size();
+  Matrix<Rational> coupling = tabulate(
+      states, states, [&](std::size_t i, std::size_t j) { return Rational(is_used(i, j) ? random.between(1, 9) : 0); });
   const Rational total = sum(coupling.entries());
   for (Rational& entry : coupling.entries()) entry /= total;
   const Matrix<Rational> by_columns = transposed(coupling);
-  for (std::size_t i = 0; i < size.states; ++i) {
+  for (std::size_t i = 0; i < states; ++i) {
     problem.mu[i] = sum(coupling.row(i));
     problem.nu[i] = sum(by_columns.row(i));
   }
   problem.initial_coupling = std::move(coupling);
   return problem;
+}
+
+BridgeProblem given_coupling(const BridgeSize& size, Random& random) {
+  BridgeProblem problem = dense_steps(size, random);
+  const std::vector<std::size_t> partner = random_permutation(size.states, random);
+  return with_a_start(std::move(problem), random,
+                      [&](std::size_t i, std::size_t j) { return j == partner[i] || random.below(2) == 0; });
 }
 
 BridgeProblem sparse_steps(const BridgeSize& size, Random& random) {
@@ -106,6 +112,15 @@ BridgeProblem sparse_steps(const BridgeSize& size, Random& random) {
   });
   markov_part(problem).repeat = std::max<std::size_t>(size.states - 1, 1);
   return problem;
+}
+
+/// N + 1 steps of the lazy cycle lead at most that far.
+BridgeProblem forbidden_steps(const BridgeSize& size, Random& random) {
+  BridgeProblem problem = sparse_steps(size, random);
+  markov_part(problem).repeat = 1;
+  return with_a_start(std::move(problem), random, [&](std::size_t i, std::size_t j) {
+    return (j + size.states - i) % size.states <= size.interior_times + 1;
+  });
 }
 
 BridgeProblem nearly_decomposable(const BridgeSize& size, Random& random) {
@@ -216,6 +231,7 @@ BridgeProblem point_clouds(const BridgeSize& size, Random& random) {
   return {uniform_law(size.states), uniform_law(size.columns), GibbsKernel{points, random_decade(0, 1, random)}};
 }
 
+constexpr std::size_t kPositiveMarkovShapes = 13;
 constexpr std::size_t kStaticShapes = 11;
 constexpr auto kBridgeShapes = std::to_array<BridgeShape>({
     {"dense", "a different dense matrix at each step", dense_steps},
@@ -231,6 +247,7 @@ constexpr auto kBridgeShapes = std::to_array<BridgeShape>({
     {"blocks", "two blocks that barely communicate, and equal marginals", nearly_decomposable},
     {"uniform-family", "the uniform reference with a random alpha", family_steps<Family::Kind::uniform, 1>},
     {"gaussian-family", "the Gaussian reference with a random alpha", family_steps<Family::Kind::gaussian, 20>},
+    {"forbidden-steps", "a lazy cycle, whose steps have zeros, and a start that avoids them", forbidden_steps},
     {"kernel", "a static kernel", static_kernel},
     {"rank-one", "a static kernel of rank one", rank_one_kernel},
     {"cost", "costs in [0, 1], with epsilon 1 or 0.1", gibbs_kernel<0, 1>},
@@ -247,7 +264,8 @@ constexpr auto kBridgeShapes = std::to_array<BridgeShape>({
 }  // namespace
 
 std::span<const BridgeShape> bridge_shapes() { return kBridgeShapes; }
-std::span<const BridgeShape> imf_shapes() { return bridge_shapes().first(kBridgeShapes.size() - kStaticShapes); }
+std::span<const BridgeShape> imf_shapes() { return bridge_shapes().first(kPositiveMarkovShapes); }
+std::span<const BridgeShape> static_shapes() { return bridge_shapes().last(kStaticShapes); }
 
 BridgeProblem random_bridge(std::string_view shape, const BridgeSize& size, Random& random) {
   return shape_named(bridge_shapes(), shape).make(size, random);

@@ -144,7 +144,7 @@ def test_what_the_ends_cannot_decide_raises(undecided):
 def test_the_strategies_shrink_an_underflow_to_a_small_plain_problem():
     tried = []
 
-    @QUICK
+    @settings(QUICK, max_examples=1000)
     @given(couplet.strategies.bridge_problems(max_states=6))
     def sinkhorn_stays_finite(problem):
         tried.append(problem)
