@@ -29,6 +29,7 @@ std::optional<std::size_t> column_of_entries(const Body& body, Columns& labels, 
   if (body.rows.size() == body.header.size() && std::ranges::any_of(body.cells(labels[0]), is_fraction))
     return std::nullopt;
   Columns values = body.others(labels);
+  std::erase_if(values, [&](std::size_t j) { return body.usual[j] == "note"; });
   if (!std::ranges::all_of(values, has_word)) std::erase_if(values, has_word);
   if (wanted.accepts.bare_pairs && values.empty()) return body.header.size();
   if (values.size() == 1 || (!values.empty() && has_word(values[0]))) return values[0];

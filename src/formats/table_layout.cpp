@@ -53,7 +53,10 @@ bool heads_states(std::string_view cell) { return is_one_of(lower_case(cell), "s
 Role role_of_row(const Table& table, std::size_t row, std::size_t typical, bool more_words, bool square) {
   const Names cells = table.cells(row);
   const auto rest = std::span(cells).subspan(1);
-  const bool under_header = row > 0 && table.width(row - 1) == cells.size() && table.cell(row - 1, 0).empty();
+  // Under a header, an empty corner is a value that is missing.
+  const bool under_header =
+      row > 0 && table.width(row - 1) == cells.size() &&
+      (table.cell(row - 1, 0).empty() || (cells[0].empty() && std::ranges::all_of(table.cells(row - 1), is_text)));
   if (row + 1 == table.rows() || under_header) return Role::data;
   const bool names = std::ranges::all_of(rest, is_name) && are_distinct(rest);
   if (cells[0].empty()) return names && !table.cell(row + 1, 0).empty() ? Role::labels : Role::either;

@@ -146,7 +146,7 @@ TEST_SUITE("formats") {
   TEST_CASE("a support may be a list of the possible transitions") {
     using Support = std::vector<std::vector<std::size_t>>;
     const Folder folder;
-    folder.write("edges.csv", "from,to\nb,a\na,b\na,a\n");
+    folder.write("edges.csv", "from,to,remarks\nb,a,rare\na,b,\na,a,\n");
     for (const char* edges :
          {"[[1, 0], [0, 1], [0, 0]]", R"([["b", "a"], ["a", "b"], ["a", "a"]])", R"("edges.csv")"}) {
       INFO(edges);

@@ -295,6 +295,7 @@ TEST_SUITE("formats") {
       CHECK(read(fmt::format("{},x,y\n0,0.5,1\n1,1.5,3\n", heading)) == 5);
     CHECK(read("0,0.5,1\n1,1.5,3\n") == 6);
     check_refusal([&] { read("x,y,id\n0.5,1,0\n1.5,3,1\n"); }, "may name the points");
+    check_refusal([&] { read("x,y\n,1\n1.5,3\n2.5,4\n"); }, "line 2, column 1: the value is missing");
   }
 
   TEST_CASE("samples are read by number or by name, and read back as written") {
