@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "proofs-check/search/rapidcheck.hpp"
-#include "src/formats/json_reader.hpp"
+#include "src/formats/json.hpp"
 #include "src/formats/problem_reader.hpp"
 #include "src/formats/text.hpp"
 

@@ -12,7 +12,7 @@
 #include "src/base/arithmetic_scope.hpp"
 #include "src/base/errors.hpp"
 #include "src/base/workers.hpp"
-#include "src/formats/json_reader.hpp"
+#include "src/formats/json.hpp"
 #include "src/formats/matrix_nodes.hpp"
 #include "src/formats/samples.hpp"
 

@@ -7,7 +7,7 @@
 #include "proofs-check/vectors/suite.hpp"
 #include "src/base/execution.hpp"
 #include "src/formats/files.hpp"
-#include "src/formats/json_reader.hpp"
+#include "src/formats/json.hpp"
 #include "src/formats/text.hpp"
 
 namespace couplet {

@@ -5,7 +5,6 @@
 
 #include "app/commands/arguments.hpp"
 #include "app/python/bindings.hpp"
-#include "app/python/conversion.hpp"
 #include "src/base/arithmetic_scope.hpp"
 #include "src/base/errors.hpp"
 #include "src/numeric/precision.hpp"

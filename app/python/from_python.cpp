@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "app/python/conversion.hpp"
+#include "app/python/bindings.hpp"
 #include "src/base/errors.hpp"
 
 namespace py = pybind11;

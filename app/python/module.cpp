@@ -6,7 +6,6 @@
 #include "app/commands/command.hpp"
 #include "app/commands/interruption.hpp"
 #include "app/python/bindings.hpp"
-#include "app/python/conversion.hpp"
 #include "app/report/report.hpp"
 #include "app/version.hpp"
 #include "src/base/arithmetic_scope.hpp"

@@ -3,7 +3,6 @@
 
 #include "app/commands/command.hpp"
 #include "app/python/bindings.hpp"
-#include "app/python/conversion.hpp"
 #include "proofs-check/search/falsify.hpp"
 #include "src/base/arithmetic_scope.hpp"
 #include "src/bridge/reference.hpp"

@@ -1,4 +1,4 @@
-#include "app/python/conversion.hpp"
+#include "app/python/bindings.hpp"
 #include "src/formats/matrix_nodes.hpp"
 
 namespace py = pybind11;
@@ -38,7 +38,7 @@ class Writer {
     if (const Enclosure* x = node.enclosure()) return write_enclosure(*x);
     if (const Json::Number* number = node.number()) return write_number(number->text);
     if (const std::string* text = node.string()) return python_string(*text);
-    const auto grid = std::dynamic_pointer_cast<const EnclosureGrid>(node.grid());
+    const auto grid = node.grid();
     if (grid && grid->rows() * grid->columns() > kMostListedEntries) return write_matrix(grid);
     if (const Json::Array* elements = node.array()) return write_list(*elements);
     if (const Json::Object* members = node.members()) return write_dict(*members);

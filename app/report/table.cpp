@@ -110,7 +110,7 @@ Table listing(std::string title, const Json::Array& items, const std::vector<Col
 Table matrix_table(std::string title, const Json& matrix, const StateNames& rows, const StateNames& columns) {
   if (const std::string* file = matrix.string())
     return {.title = std::move(title), .lead = fmt::format("It is in {}.", *file)};
-  const std::shared_ptr<const Json::Grid> grid = matrix.grid();
+  const std::shared_ptr<const EnclosureGrid> grid = matrix.grid();
   const std::size_t height = grid ? grid->rows() : matrix.array()->size();
   if (height == 0) return {};
   const std::size_t width = grid ? grid->columns() : matrix.at(0).array()->size();

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "proofs-check/vectors/case.hpp"
-#include "src/formats/json_reader.hpp"
+#include "src/formats/json.hpp"
 #include "src/formats/outcome.hpp"
 
 namespace couplet::vectors {

@@ -4,7 +4,7 @@
 
 #include "src/base/limits.hpp"
 #include "src/bridge/reference.hpp"
-#include "src/formats/laws.hpp"
+#include "src/formats/arrays.hpp"
 #include "src/formats/problem_reader.hpp"
 
 namespace couplet::formats {
@@ -69,8 +69,12 @@ Family read_family(const Field& reference) {
   return family;
 }
 
-MarkovReference read_markov_reference(const Field& field, States& states, Reading& reading) {
+MarkovReference read_markov_reference(const Field& field, States& all_states, Reading& reading) {
   MarkovReference reference;
+  if (const auto dimensions = field.find("dimensions")) reference.dimensions = dimensions->count(1);
+  // The matrices are on the states of one coordinate, which are all the states in one dimension.
+  States coordinate;
+  States& states = reference.dimensions == 1 ? all_states : coordinate;
   if (const auto list = field.find("transitions")) {
     field.allow_keys({"transitions", "interior_times", "repeat", "dimensions"});
     Transitions steps = read_steps(*list, states, reading);
@@ -90,16 +94,6 @@ MarkovReference read_markov_reference(const Field& field, States& states, Readin
     reference.interior_times = field.member("interior_times", "1, or how many times lie between the ends").count(0);
   }
   if (const auto repeat = field.find("repeat")) reference.repeat = repeat->count(1);
-  return reference;
-}
-
-/// The matrices are on the states of one coordinate, which are all the states in one dimension.
-MarkovReference read_product_reference(const Field& field, States& states, Reading& reading) {
-  const auto stated = field.find("dimensions");
-  const std::size_t dimensions = stated ? stated->count(1) : 1;
-  States coordinate;
-  MarkovReference reference = read_markov_reference(field, dimensions == 1 ? states : coordinate, reading);
-  reference.dimensions = dimensions;
   return reference;
 }
 
@@ -220,7 +214,7 @@ BridgeProblem read_bridge(const Field& root, Reading& reading) {
   BridgeProblem problem;
   if (mu) count_states(*mu, rows);
   if (nu) count_states(*nu, columns);
-  problem.reference = markov ? read_product_reference(reference, rows, reading)
+  problem.reference = markov ? read_markov_reference(reference, rows, reading)
                              : read_static_reference(reference, rows, columns, reading);
   std::array<Rational, 2> totals{1, 1};
   problem.mu = read_marginal(mu, rows, reading, totals[0]);
@@ -228,7 +222,7 @@ BridgeProblem read_bridge(const Field& root, Reading& reading) {
   if (reading.normalize && totals[0] == totals[1]) problem.total = totals[0];
   if (markov) check_dimensions(reference, problem);
   if (const auto coupling = root.find("initial_coupling")) {
-    problem.initial_coupling = read_coupling(*coupling, problem, rows, columns, reading);
+    problem.initial_coupling = read_coupling(*coupling, problem.mu, problem.nu, rows, columns, reading);
   }
   problem.row_names = rows.names();
   problem.column_names = columns.names();

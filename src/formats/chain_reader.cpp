@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "src/formats/laws.hpp"
-
 namespace couplet::formats {
 namespace {
 

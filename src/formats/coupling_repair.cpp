@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include "src/formats/laws.hpp"
+#include "src/formats/arrays.hpp"
 
 namespace couplet::formats {
 namespace {

@@ -51,7 +51,7 @@ void write_array(std::string& out, const Json::Array& array, std::size_t depth) 
 }
 
 /// As write_array would write its nodes, but a few rows at a time.
-void write_grid(std::string& out, const Json::Grid& grid, std::size_t depth) {
+void write_grid(std::string& out, const EnclosureGrid& grid, std::size_t depth) {
   constexpr std::size_t kRowsAtOnce = 64;
   const ExecutionScope printing(uninterruptible());
   out += '[';
@@ -90,7 +90,7 @@ void write_node(std::string& out, const Json& node, std::size_t depth) {
     out += number->text;
   } else if (const std::string* string = node.string()) {
     write_string(out, *string);
-  } else if (const std::shared_ptr<const Json::Grid> grid = node.grid()) {
+  } else if (const std::shared_ptr<const EnclosureGrid> grid = node.grid()) {
     write_grid(out, *grid, depth);
   } else if (const Json::Array* array = node.array()) {
     write_array(out, *array, depth);
@@ -110,18 +110,18 @@ const Enclosure* Json::enclosure() const {
   return shared != nullptr ? shared->get() : nullptr;
 }
 
-std::shared_ptr<const Json::Grid> Json::grid() const {
-  const auto* shared = std::get_if<std::shared_ptr<const Grid>>(&value_);
+std::shared_ptr<const EnclosureGrid> Json::grid() const {
+  const auto* shared = std::get_if<std::shared_ptr<const EnclosureGrid>>(&value_);
   return shared != nullptr ? *shared : nullptr;
 }
 
 const Json::Array* Json::array() const {
-  const auto* shared = std::get_if<std::shared_ptr<const Grid>>(&value_);
+  const auto* shared = std::get_if<std::shared_ptr<const EnclosureGrid>>(&value_);
   return shared != nullptr ? &(*shared)->nodes() : std::get_if<Array>(&value_);
 }
 
 Json::Array* Json::array() {
-  if (const std::shared_ptr<const Grid> shared = grid()) value_ = shared->nodes();
+  if (const std::shared_ptr<const EnclosureGrid> shared = grid()) value_ = shared->nodes();
   return std::get_if<Array>(&value_);
 }
 

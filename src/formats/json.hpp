@@ -17,6 +17,9 @@
 
 namespace couplet {
 
+/// An array of rows that has no nodes until they are asked for: see matrix_nodes.hpp.
+class EnclosureGrid;
+
 class Json {
  public:
   /// A JSON number, as written.
@@ -27,8 +30,6 @@ class Json {
   using Member = std::pair<std::string, Json>;
   /// In the order written.
   using Object = std::vector<Member>;
-  /// An array of rows that has no nodes until they are asked for: see matrix_nodes.hpp.
-  class Grid;
 
   /// null.
   Json() = default;
@@ -44,7 +45,7 @@ class Json {
   Json(Object value) : value_(std::move(value)) {}
   /// Written as {"lo": …, "hi": …}, with "exact" where it is known.
   Json(Enclosure value) : value_(std::make_shared<const Enclosure>(std::move(value))) {}
-  Json(std::shared_ptr<const Grid> value) : value_(std::move(value)) {}
+  Json(std::shared_ptr<const EnclosureGrid> value) : value_(std::move(value)) {}
 
   /// Copies its members: add large ones with `set`.
   static Json object(std::initializer_list<Member> members = {}) { return Object(members); }
@@ -58,7 +59,7 @@ class Json {
   [[nodiscard]] const Object* members() const { return std::get_if<Object>(&value_); }
   [[nodiscard]] const Enclosure* enclosure() const;
   /// A grid is an array too, but array() makes a node of each of its entries.
-  [[nodiscard]] std::shared_ptr<const Grid> grid() const;
+  [[nodiscard]] std::shared_ptr<const EnclosureGrid> grid() const;
   Array* array();
   Object* members() { return std::get_if<Object>(&value_); }
 
@@ -73,7 +74,7 @@ class Json {
 
  private:
   std::variant<std::monostate, bool, Number, std::string, Array, Object, std::shared_ptr<const Enclosure>,
-               std::shared_ptr<const Grid>>
+               std::shared_ptr<const EnclosureGrid>>
       value_;
 };
 
@@ -100,6 +101,13 @@ Json json_rows(const auto& matrix, const auto& node) {
 /// The grid of print_outward(entry(i, j), digits). It calls `entry` from several threads, and keeps the values.
 Json enclosure_rows(std::size_t rows, std::size_t columns, int digits,
                     const std::function<Real(std::size_t, std::size_t)>& entry);
+
+/// Numbers keep their text. NaN, Infinity and -Infinity, as Python writes them, become numbers with that text.
+/// Throws InputError, with `name`, the line and the column, for bad syntax, a repeated key or deep nesting.
+Json parse_json(std::string_view text, std::string_view name);
+
+/// The tree in a file, or on standard input for "-".
+Json read_json_file(const std::string& path);
 
 /// JSON text that ends in a newline. Arrays of numbers, and enclosures, stay on one line.
 std::string to_json_text(const Json& root);

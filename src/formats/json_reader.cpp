@@ -1,7 +1,5 @@
 // JSON libraries turn each number into a double as they scan it, and so refuse 1e400 and Python's NaN. This reader
 // only finds where a number ends.
-#include "src/formats/json_reader.hpp"
-
 #include <algorithm>
 #include <boost/locale/encoding_utf.hpp>
 #include <charconv>
@@ -10,6 +8,7 @@
 #include "src/base/arithmetic_scope.hpp"
 #include "src/base/execution.hpp"
 #include "src/formats/files.hpp"
+#include "src/formats/json.hpp"
 #include "src/formats/text.hpp"
 
 namespace couplet {

@@ -1,10 +1,10 @@
-#include "src/formats/laws.hpp"
-
+// Weights to laws, exactly.
 #include <algorithm>
 #include <cmath>
 #include <ranges>
 
 #include "src/base/execution.hpp"
+#include "src/formats/arrays.hpp"
 
 namespace couplet::formats {
 namespace {
@@ -159,24 +159,23 @@ void make_stochastic(NumberArray& matrix, const States& states, std::string_view
   make_laws(matrix, [&](std::size_t i) { return states.describe(i, "row"); }, key, reading, may_be_empty);
 }
 
-Matrix<Rational> read_coupling(const Field& field, const BridgeProblem& problem, States& rows, States& columns,
-                               Reading& reading) {
+Matrix<Rational> read_coupling(const Field& field, std::span<const Rational> mu, std::span<const Rational> nu,
+                               States& rows, States& columns, Reading& reading) {
   NumberArray array{.place = field.place(),
                     .values = read_nonnegative_matrix(field, rows, columns, reading, {.unlisted_zeros = true})};
   if (reading.normalize) make_laws(array, [](std::size_t) { return "its total"; }, field.key(), reading);
-  const std::size_t height = problem.mu.size();
+  const std::size_t height = mu.size();
   std::vector<Rational> lack;
-  for (std::size_t i = 0; i < height; ++i)
-    lack.push_back(problem.mu[i] - add_weights(array.row(i), array.place).value());
-  for (std::size_t j = 0; j < problem.nu.size(); ++j) {
+  for (std::size_t i = 0; i < height; ++i) lack.push_back(mu[i] - add_weights(array.row(i), array.place).value());
+  for (std::size_t j = 0; j < nu.size(); ++j) {
     const auto entry = [&](std::size_t i) -> const Rational& { return array.values(i, j); };
-    lack.push_back(problem.nu[j] -
+    lack.push_back(nu[j] -
                    add_weights(std::views::iota(0UL, height) | std::views::transform(entry), array.place).value());
   }
   const auto worst = std::ranges::max_element(lack, {}, [](const Rational& miss) { return abs(miss); });
   if (!is_small_miss(*worst)) {
     const std::size_t k = worst - lack.begin();
-    const Rational& marginal = k < height ? problem.mu[k] : problem.nu[k - height];
+    const Rational& marginal = k < height ? mu[k] : nu[k - height];
     refuse(array.place, "{} sums to {}, but {} gives it {}; give a coupling whose marginals are mu and nu",
            k < height ? rows.describe(k, "row") : columns.describe(k - height, "column"), roughly(marginal - *worst),
            k < height ? "mu" : "nu", roughly(marginal));

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "src/base/limits.hpp"
-#include "src/formats/json_reader.hpp"
 #include "src/formats/npy.hpp"
 
 namespace couplet::formats {

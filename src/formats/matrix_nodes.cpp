@@ -33,7 +33,7 @@ struct MatrixFile {
 };
 
 void name_matrices(Json& node, const std::string& stem, std::vector<MatrixFile>& files) {
-  if (auto grid = std::dynamic_pointer_cast<const EnclosureGrid>(node.grid())) {
+  if (auto grid = node.grid()) {
     files.push_back({stem + "npy", std::move(grid)});
     node = files.back().path;
   } else if (Json::Object* members = node.members()) {
@@ -63,12 +63,12 @@ void write_npy(const EnclosureGrid& grid, const Write& write) {
 
 }  // namespace
 
-Json Json::Grid::row(std::size_t i) const {
+Json EnclosureGrid::row(std::size_t i) const {
   const ArithmeticScope arithmetic;
   return json_array(columns_, [&](std::size_t j) { return cell(i, j); });
 }
 
-const Json::Array& Json::Grid::nodes() const {
+const Json::Array& EnclosureGrid::nodes() const {
   std::call_once(made_, [&] {
     const ExecutionScope printing(uninterruptible());
     require_within(Limit::memory_bytes, kBytesPerPrintedCell * static_cast<double>(rows_ * columns_),

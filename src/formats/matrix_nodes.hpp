@@ -8,42 +8,32 @@
 
 namespace couplet {
 
-class Json::Grid {
+class EnclosureGrid {
  public:
-  Grid(std::size_t rows, std::size_t columns) : rows_(rows), columns_(columns) {}
-  Grid(const Grid&) = delete;
-  Grid& operator=(const Grid&) = delete;
-  virtual ~Grid() = default;
+  EnclosureGrid(std::size_t rows, std::size_t columns, int digits) : rows_(rows), columns_(columns), digits_(digits) {}
+  EnclosureGrid(const EnclosureGrid&) = delete;
+  EnclosureGrid& operator=(const EnclosureGrid&) = delete;
+  virtual ~EnclosureGrid() = default;
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t columns() const { return columns_; }
   /// It may be called from several threads.
-  [[nodiscard]] virtual Json cell(std::size_t i, std::size_t j) const = 0;
+  [[nodiscard]] virtual Real entry(std::size_t i, std::size_t j) const = 0;
+  [[nodiscard]] Json cell(std::size_t i, std::size_t j) const { return print_outward(entry(i, j), digits_); }
   [[nodiscard]] Json row(std::size_t i) const;
   /// All the rows, which are made once.
-  [[nodiscard]] const Array& nodes() const;
-
- private:
-  std::size_t rows_;
-  std::size_t columns_;
-  mutable std::once_flag made_;
-  mutable Array nodes_;
-};
-
-/// A matrix of a result.
-class EnclosureGrid : public Json::Grid {
- public:
-  EnclosureGrid(std::size_t rows, std::size_t columns, int digits) : Grid(rows, columns), digits_(digits) {}
-
-  [[nodiscard]] virtual Real entry(std::size_t i, std::size_t j) const = 0;
-  [[nodiscard]] Json cell(std::size_t i, std::size_t j) const final { return print_outward(entry(i, j), digits_); }
+  [[nodiscard]] const Json::Array& nodes() const;
   /// The lower ends of the entries of row i as doubles with MPFR_RNDD, or the upper with MPFR_RNDU.
   virtual void round_row(std::size_t i, mpfr_rnd_t side, std::span<double> ends) const;
   /// Fills `ends` with whole rows, from number `first` on, of the lower ends stacked on the upper ends.
   void round_rows(std::size_t first, std::span<double> ends) const;
 
  private:
+  std::size_t rows_;
+  std::size_t columns_;
   int digits_;
+  mutable std::once_flag made_;
+  mutable Json::Array nodes_;
 };
 
 /// Writes each matrix of a result to FOLDER/KEY.npy, and puts that name in its place. A matrix inside another member

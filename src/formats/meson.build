@@ -28,6 +28,7 @@ library_sources += files(
   'table.cpp',
   'table_body.cpp',
   'table_layout.cpp',
+  'table_numbers.cpp',
   'text.cpp',
   'transition_logs.cpp',
 )

@@ -127,9 +127,10 @@ std::size_t distinct_values(const Body& body, std::size_t column) {
 std::vector<Observation> with_subjects(std::vector<Observation> seen, const Body& body, const Columns& ids,
                                        bool by_part) {
   LabelPairs subjects(*body.table);
+  const std::vector<std::size_t>& headers = body.repeated_headers;
   for (Observation& one : seen) {
-    const auto headers = std::ranges::lower_bound(body.repeated_headers, body.table->line(one.row));
-    const std::size_t part = by_part ? headers - body.repeated_headers.begin() : 0;
+    const std::size_t part =
+        by_part ? std::ranges::lower_bound(headers, body.table->line(one.row)) - headers.begin() : 0;
     one.subject = subjects.code(body.joined(one.row, ids), [] { return std::string(); }) + (part << 32);
   }
   return seen;

@@ -2,7 +2,6 @@
 
 #include "src/base/arithmetic_scope.hpp"
 #include "src/formats/arrays.hpp"
-#include "src/formats/json_reader.hpp"
 
 namespace couplet {
 

@@ -8,9 +8,10 @@
 namespace couplet {
 namespace {
 
-template <class Element>
-Json list_to_json(const std::vector<Element>& list) {
-  return json_array(list.size(), [&](std::size_t i) { return list[i]; });
+Json sparse_matrix(std::size_t states, Json::Array entries) {
+  Json result = Json::object({{"states", states}});
+  result.set("entries", std::move(entries));
+  return result;
 }
 
 /// Dense is for a kernel that is short or mostly nonzero.
@@ -29,8 +30,8 @@ class ProblemWriter {
     Json result = Json::object({{"problem", "bridge"}});
     const auto* markov = std::get_if<MarkovReference>(&problem.reference);
     Json names;
-    if (!problem.row_names.empty()) names.set("rows", list_to_json(problem.row_names));
-    if (!problem.column_names.empty()) names.set("columns", list_to_json(problem.column_names));
+    if (!problem.row_names.empty()) names.set("rows", json_list(problem.row_names));
+    if (!problem.column_names.empty()) names.set("columns", json_list(problem.column_names));
     if (for_people_ && !names.is_null())
       result.set("states", markov != nullptr ? names.members()->front().second : names);
     result.set("mu", vector(problem.mu));
@@ -64,7 +65,7 @@ class ProblemWriter {
   template <class Numbers>
   [[nodiscard]] Json vector(const Numbers& numbers) const {
     throw_if_interrupted();
-    return json_array(numbers.size(), [&](std::size_t i) { return number(numbers[i]); });
+    return json_list(numbers, [&](const Rational& x) { return number(x); });
   }
 
   [[nodiscard]] Json matrix(const Matrix<Rational>& numbers) const {
@@ -116,9 +117,7 @@ class ProblemWriter {
     for (std::size_t i = 0; i < given.states; ++i) {
       for (const Atom& atom : given.rows[i]) entries.emplace_back(Json::Array{i, atom.state, number(atom.mass)});
     }
-    Json result = Json::object({{"states", given.states}});
-    result.set("entries", std::move(entries));
-    return result;
+    return sparse_matrix(given.states, std::move(entries));
   }
 
   [[nodiscard]] Json support(const Chain& given) const {
@@ -126,18 +125,16 @@ class ProblemWriter {
     for (std::size_t i = 0; i < given.states; ++i) {
       for (const std::size_t j : given.support[i]) entries.emplace_back(Json::Array{i, j, number(1)});
     }
-    Json result = Json::object({{"states", given.states}});
-    result.set("entries", std::move(entries));
-    return result;
+    return sparse_matrix(given.states, std::move(entries));
   }
 
   [[nodiscard]] Json chain(const Chain& given) const {
     Json result;
     const bool named = for_people_ && !given.names.empty();
-    if (named || !given.has_kernel()) result.set("states", named ? list_to_json(given.names) : Json(given.states));
+    if (named || !given.has_kernel()) result.set("states", named ? json_list(given.names) : Json(given.states));
     if (given.has_kernel()) result.set("transition", kernel(given));
     if (given.empirical) result.set("empirical", true);
-    if (!given.visits.empty()) result.set("visits", list_to_json(given.visits));
+    if (!given.visits.empty()) result.set("visits", json_list(given.visits));
     if (!given.support.empty()) result.set("support", support(given));
     // Where names are numbers, a bare number could be read in two ways.
     const auto is_numeral = [](const std::string& name) { return formats::whole_number(name).has_value(); };

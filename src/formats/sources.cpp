@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "src/formats/arrays.hpp"
-#include "src/formats/json_reader.hpp"
 #include "src/formats/npy.hpp"
 #include "src/formats/table.hpp"
 

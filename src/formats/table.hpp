@@ -140,7 +140,31 @@ struct Body {
   void note_unused(const Columns& used, Notes& notes) const;
 };
 
-/// A vector or a matrix, by the rule in table_layout.cpp.
+/// One reading of a table.
+struct Layout : Body {
+  using Body::Body;
+  Columns numbers;
+  std::optional<std::size_t> labels;
+  bool numbers_as_header = false;  ///< and nothing in the file marks them as such
+  bool numbers_as_labels = false;
+
+  [[nodiscard]] Names row_labels() const {
+    const auto all = cells(labels.value_or(0));
+    return labels ? Names(all.begin(), all.end()) : Names();
+  }
+  [[nodiscard]] Names column_labels() const {
+    Names names;
+    for (const std::size_t j : numbers) names.push_back(header[j]);
+    return names[0].empty() ? Names() : names;
+  }
+};
+
+/// Steps 1 and 2 of the rule in table_layout.cpp. Those that take more for data come first. None, if it has no numbers.
+std::vector<Layout> possible_layouts(const Table& table, const Wanted& wanted);
+/// Step 3. If none fits it gives the likeliest, so that the refusal that follows is about what the user meant.
+Layout choose_layout(std::vector<Layout> layouts, const Wanted& wanted);
+
+/// A vector or a matrix.
 NumberArray read_table(const Table& table, const Wanted& wanted);
 
 }  // namespace couplet::formats

@@ -11,7 +11,7 @@
 #include "src/base/errors.hpp"
 #include "src/base/execution.hpp"
 #include "src/formats/arrays.hpp"
-#include "src/formats/json_reader.hpp"
+#include "src/formats/json.hpp"
 #include "src/formats/problem_reader.hpp"
 #include "src/formats/problem_writer.hpp"
 #include "src/formats/samples.hpp"

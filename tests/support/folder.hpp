@@ -9,7 +9,7 @@
 #include <fstream>
 
 #include "src/base/errors.hpp"
-#include "src/formats/json_reader.hpp"
+#include "src/formats/json.hpp"
 #include "src/formats/problem_reader.hpp"
 
 namespace couplet::test {

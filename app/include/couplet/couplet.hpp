@@ -10,7 +10,7 @@
 #include "src/base/errors.hpp"
 #include "src/base/execution.hpp"
 #include "src/distance/confidence.hpp"
-#include "src/formats/json_reader.hpp"
+#include "src/formats/json.hpp"
 #include "src/formats/problem_reader.hpp"
 #include "src/formats/problem_writer.hpp"
 #include "src/numeric/decimal.hpp"
