@@ -120,7 +120,7 @@ void require_room(const Shape& shape, std::string_view place) {
 void read_entries(NumberArray& array, const Wanted& wanted, const EntryText& text, const EntryPlace& place) {
   const Accepts& accepts = wanted.accepts;
   const Shape shape = array.positions ? Shape{array.positions->size()} : array.shape;
-  require_room(shape, array.place);
+  if (!array.positions || shape[0] > 0) require_room(shape, array.place);
   if (accepts.doubles && shape.size() == 2 && read_doubles(array, accepts.infinity, text)) return;
   const std::size_t rows = stored_size(shape)[0];
   const std::size_t columns = stored_size(shape)[1];
@@ -159,8 +159,6 @@ void read_entries(NumberArray& array, const Wanted& wanted, const EntryText& tex
 void read_list(NumberArray& array, const Wanted& wanted, const EntryText& text, const EntryPlace& place,
                bool add_repeats) {
   std::vector<Position>& positions = array.positions.value();
-  array.values = Matrix<Rational>(0, 1);
-  if (positions.empty()) return;
   std::vector<std::pair<std::uint64_t, std::size_t>> order;  // of each entry, its position in one word, and its k
   order.reserve(positions.size());
   for (const auto [i, j] : positions) order.emplace_back(std::uint64_t{i} << 32 | j, order.size());

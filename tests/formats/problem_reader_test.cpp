@@ -208,6 +208,8 @@ TEST_SUITE("formats") {
     CHECK(fmt::format("{}", array.doubles.entries()) == "[nan, -inf, inf, 0, nan, 0]");
     CHECK(written(array.values.entries()) == "0 0 0 1/2 0 0");
     CHECK(written(read_foreign_array(formats::Field("1/3", {})).values.entries()) == "1/3");
+    const Json no_entries = parse_json(R"({"states": 2, "entries": []})", "o");
+    CHECK(read_foreign_array(formats::Field(no_entries, {})).doubles == Matrix<double>(2, 2));
   }
 
   TEST_CASE("a file is replaced whole, through its links, with its permissions, and nothing is left behind") {
