@@ -2,7 +2,6 @@
 #include "src/formats/logs.hpp"
 
 #include <algorithm>
-#include <boost/container_hash/hash.hpp>
 #include <set>
 
 #include "src/base/limits.hpp"
@@ -166,7 +165,8 @@ std::vector<Count> Log::count(States& states, std::string_view start) {
     notes.push_back(quote(word) + " is no state, and was read as a header");
   }
   const std::vector<Position> positions = locate(states, states, Naming::integers);
-  std::unordered_map<Position, double, boost::hash<Position>> sums;
+  const auto hash = [](Position move) { return std::size_t{move[0]} << 32 | move[1]; };
+  std::unordered_map<Position, double, decltype(hash)> sums;
   double total = 0;
   for (std::size_t k = 0; k < positions.size(); ++k) {
     if (records[k].weight > 0) sums[positions[k]] += records[k].weight;

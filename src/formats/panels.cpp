@@ -128,10 +128,16 @@ std::vector<Observation> with_subjects(std::vector<Observation> seen, const Body
                                        bool by_part) {
   LabelPairs subjects(*body.table);
   const std::vector<std::size_t>& headers = body.repeated_headers;
+  std::size_t subject = 0;
   for (Observation& one : seen) {
+    const auto as_above = [&](std::size_t j) {
+      return body.table->cell(one.row, j) == body.table->cell((&one)[-1].row, j);
+    };
+    if (&one == seen.data() || !std::ranges::all_of(ids, as_above))
+      subject = subjects.code(body.joined(one.row, ids), [] { return std::string(); });
     const std::size_t part =
         by_part ? std::ranges::lower_bound(headers, body.table->line(one.row)) - headers.begin() : 0;
-    one.subject = subjects.code(body.joined(one.row, ids), [] { return std::string(); }) + (part << 32);
+    one.subject = subject + (part << 32);
   }
   return seen;
 }
