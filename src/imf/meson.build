@@ -1,7 +1,6 @@
 library_sources += files(
   'divergences.cpp',
   'exact_iteration.cpp',
-  'fixed_point.cpp',
   'iteration.cpp',
   'optimal_process.cpp',
   'path_statistics.cpp',
@@ -12,7 +11,6 @@ library_sources += files(
   'rate/linearisation.cpp',
   'rate/span.cpp',
   'run.cpp',
-  'stall.cpp',
   'subspaces.cpp',
   'view.cpp',
 )

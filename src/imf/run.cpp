@@ -8,7 +8,6 @@
 #include "src/base/errors.hpp"
 #include "src/bridge/reference.hpp"
 #include "src/bridge/solve.hpp"
-#include "src/imf/exact_iteration.hpp"
 #include "src/imf/precision.hpp"
 #include "src/imf/rate/eigenvalue.hpp"
 #include "src/numeric/precision.hpp"
@@ -53,6 +52,33 @@ void require_allowed_start(const BridgeProblem& problem, const PositiveMatrix& s
   }
 }
 
+/// Brings the run's stall up to date after an iteration. `earlier` is the decrement of the one before.
+void watch_for_stall(std::optional<ImfStall>& stall, const Real& earlier, const imf::IterationView& view,
+                     const imf::Iterate& from, const imf::Iterate& to) {
+  if (!certainly_zero(view.stopping_rate) || certainly_zero(view.whole.after)) return;
+  const Real& decrement = view.whole.decrement;
+  if (stall && (stall->stands_still || (stall->is_proved && !certainly_zero(decrement)))) return;
+  bool keeps_zeros = !from.is_positive;  // those of π_{k+1} depend only on those of π_k
+  for (std::size_t entry = 0; entry < to.coupling.size() && keeps_zeros; ++entry) {
+    keeps_zeros = from.coupling.is_zero(entry) == to.coupling.is_zero(entry);
+  }
+  if (certainly_zero(decrement)) {
+    stall = {view.k, true, "the iteration stands still at a coupling that is not optimal", true};
+  } else if (keeps_zeros) {
+    stall = {view.k, true, "every later iterate is 0 at a pair of ends where the optimum is not"};
+  } else if (!certainly_less(decrement, earlier) ||
+             !certainly_less(100 * decrement * decrement / (earlier - decrement), view.whole.after)) {
+    stall.reset();
+  } else if (!stall) {
+    stall = {view.k, false, "if the decrements keep shrinking as they do, they remove under 1% of what is left"};
+  }
+}
+
+/// A run whose last coupling is not yet read out.
+struct UnfinishedRun : ImfRun {
+  PositiveMatrix coupling;
+};
+
 /// Runs from the start on better and better plans, and keeps the longest run whose results all suffice.
 class ImfDriver {
  public:
@@ -84,7 +110,7 @@ class ImfDriver {
       current_ = std::move(longest_);
       current_.stopped = error.what();
     }
-    return finished(std::move(current_));
+    return finished();
   }
 
  private:
@@ -108,7 +134,7 @@ class ImfDriver {
     formulas_ = Formulas::logarithms;
     imf::Iterate from = viewer.iterate(0, plan_.trimmed(first, 0));
     if (!start(viewer, from)) return false;
-    imf::StallWatch watch;
+    Real last_decrement;
     for (std::size_t k = 0; k < iterations_; ++k) {
       report_progress("iteration", static_cast<double>(k), static_cast<double>(iterations_));
       const bool is_near = k > 0 && from.agreeing_bits >= plan_.precision().relative;
@@ -118,8 +144,7 @@ class ImfDriver {
       imf::Iterate to = viewer.iterate(k + 1, plan_.trimmed(reciprocal_projection(chain), k + 1), formulas_);
       imf::IterationView view = viewer.view(current_.iterates.front().kl, from, std::move(chain), to);
       if (!record(viewer, view, to)) return false;
-      watch.observe(view, from, to);
-      current_.stall = watch.stall();
+      watch_for_stall(current_.stall, std::exchange(last_decrement, view.whole.decrement), view, from, to);
       if (replans_for(view, to)) return false;
       from = std::move(to);
     }
@@ -165,8 +190,8 @@ class ImfDriver {
   void append(const imf::Viewer& viewer, const imf::Iterate& iterate) {
     ImfIterate& kept = current_.iterates.emplace_back(ImfIterate{iterate.k, shortened(viewer.kl(iterate))});
     if (const std::optional<Real> reverse = viewer.kl_reverse(iterate)) kept.kl_reverse = shortened(*reverse);
-    current_coupling_ = truncated(iterate.coupling, kept_bits());
-    if (options_.iterates) kept.coupling = coupling_of(iterate.k, current_coupling_);
+    current_.coupling = truncated(iterate.coupling, kept_bits());
+    if (options_.iterates) kept.coupling = coupling_of(iterate.k, current_.coupling);
   }
 
   void keep_transitions(const imf::MarkovProjection<PositiveMatrix>& chain) {
@@ -235,20 +260,17 @@ class ImfDriver {
   }
 
   void keep_the_longer() {
-    if (current_.iterates.size() > longest_.iterates.size()) {
-      longest_ = std::move(current_);
-      longest_coupling_ = current_coupling_;
-    }
+    if (current_.iterates.size() > longest_.iterates.size()) longest_ = std::move(current_);
     current_ = {};
-    current_coupling_ = longest_coupling_;
   }
 
   [[nodiscard]] Matrix<Real> coupling_of(std::size_t k, const PositiveMatrix& enclosed) const {
     return exact_ ? as_reals(exact_->couplings[k]) : as_reals(enclosed);
   }
 
-  [[nodiscard]] ImfRun finished(ImfRun run) const {
-    run.last_coupling = coupling_of(run.iterates.back().k, current_coupling_);
+  ImfRun finished() {
+    ImfRun run = std::move(static_cast<ImfRun&>(current_));
+    run.last_coupling = coupling_of(run.iterates.back().k, current_.coupling);
     if (options_.exact && run.stopped.empty()) {
       const BridgeResult optimum = solve_bridge(problem_, kBitsToRecogniseFractions);
       if (optimum.exact) run.optimum = as_reals(*optimum.exact);
@@ -276,10 +298,8 @@ class ImfDriver {
   double last_zeros_ = 0;
   double unevenness_ = 0;  ///< log2 of max |π_k ⊘ π* − 1|² over f
   double foreseen_places_ = 0;
-  ImfRun current_;
-  PositiveMatrix current_coupling_;
-  ImfRun longest_;
-  PositiveMatrix longest_coupling_;
+  UnfinishedRun current_;
+  UnfinishedRun longest_;
 };
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "src/imf/stall.hpp"
+#include "src/imf/view.hpp"
 
 namespace couplet {
 
@@ -27,6 +27,14 @@ struct ImfIterate {
   std::vector<Matrix<Real>> transitions{};  ///< with it: P_0, …, P_N of its Markov projection. A row with no mass is 0
 };
 
+/// With zeros in the steps, IMF need not reach the optimum.
+struct ImfStall {
+  std::size_t k = 0;       ///< the iterate from which it shows
+  bool is_proved = false;  ///< otherwise it is read off the last decrements
+  std::string reason;
+  bool stands_still = false;  ///< by the end of the run
+};
+
 struct ImfRun {
   imf::Constants constants;
   Real stopping_rate;
@@ -34,7 +42,7 @@ struct ImfRun {
   Matrix<Real> last_coupling;
   std::vector<ImfIterate> iterates;          ///< k = 0, …, K
   std::optional<imf::SharpRate> sharp_rate;  ///< if the options or the observer asked for it
-  std::optional<imf::Stall> stall;           ///< if the run stays short of the optimum
+  std::optional<ImfStall> stall;             ///< if the run stays short of the optimum
   imf::Precision precision;                  ///< that sufficed
   std::string stopped;  ///< if not empty: the limit or the interruption that ended the run before K
 };

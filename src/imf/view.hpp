@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "src/imf/divergences.hpp"
-#include "src/imf/fixed_point.hpp"
+#include "src/imf/exact_iteration.hpp"
 #include "src/imf/lazy.hpp"
 #include "src/imf/path_statistics.hpp"
 #include "src/imf/rate/contraction.hpp"

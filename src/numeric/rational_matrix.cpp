@@ -76,16 +76,4 @@ Bits bit_length(const RationalMatrix& a) {
   return longest;
 }
 
-bool has_rank_one(const RationalMatrix& a) {
-  const auto pivot = std::ranges::find_if(a.entries(), [](const Rational& x) { return x != 0; });
-  if (pivot == a.entries().end()) return false;
-  const auto index = static_cast<std::size_t>(pivot - a.entries().begin());
-  for (std::size_t i = 0; i < a.rows(); ++i) {
-    for (std::size_t j = 0; j < a.columns(); ++j) {
-      if (a(i, j) * *pivot != a(i, index % a.columns()) * a(index / a.columns(), j)) return false;
-    }
-  }
-  return true;
-}
-
 }  // namespace couplet

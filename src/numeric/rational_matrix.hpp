@@ -20,7 +20,4 @@ RationalMatrix row_sums(const RationalMatrix& a);
 /// The longest numerator or denominator.
 Bits bit_length(const RationalMatrix& a);
 
-/// Whether the nonzero entries are u_i v_j on a product set, and all others 0.
-bool has_rank_one(const RationalMatrix& a);
-
 }  // namespace couplet

@@ -129,10 +129,10 @@ void Doubles<Set>::sweep_all(const Tables<Block>& logs, bool may_factor, ScaledM
     for (const Block& c : factors_.pair.row(waiting_)) __builtin_prefetch(&c, 0, 2);  // another thread may have made it
     for (std::size_t b = first; b < end; ++b) {
       if (update) update(b);
-      const bool is_factored = may_factor && factor_block(logs, b);
+      const bool fits = may_factor && factor_block(logs, b);
       // A write would take the flags from the other threads' caches.
-      if (is_factored != (is_factored_[b] != 0)) is_factored_[b] = static_cast<char>(is_factored);
-      if (is_factored) continue;
+      if (fits != (is_factored_[b] != 0)) is_factored_[b] = static_cast<char>(fits);
+      if (fits) continue;
       for (const std::size_t side : kSides) std::ranges::fill(factors_.step(side, b, waiting_), 0);
     }
     double* arrivals = numbers_of(arrivals_.row(chunk));
@@ -149,7 +149,6 @@ void Doubles<Set>::sweep_all(const Tables<Block>& logs, bool may_factor, ScaledM
     }
   });
   vectorised([&] { sum_up(arrivals_, marginals); });
-  unfactored_blocks_ += static_cast<std::size_t>(std::ranges::count(is_factored_, 0));
 }
 
 template <Instructions Set>
@@ -183,9 +182,8 @@ template <Instructions Set>
 void Doubles<Set>::add_law(const Tables<Block>& logs, double mass, Matrix<Block>& totals) {
   const double scale = 1 / mass;
   for (Block& c : factors_.pair.row(waiting_)) c = c * (scale * kSettlingUnit);
-  const bool is_factored = std::ranges::count(is_factored_, 0) == 0;
-  if (++waiting_ == kMostRoundsWaiting || !is_factored) settle(totals);
-  if (is_factored) return;
+  if (++waiting_ == kMostRoundsWaiting || !is_factored()) settle(totals);
+  if (is_factored()) return;
   for_each_chunk([&](std::size_t, std::size_t first, std::size_t end) {
     for (std::size_t b = first; b < end; ++b) {
       if (is_factored_[b] != 0) continue;

@@ -2,6 +2,7 @@
 // shifts them into range. A block of pairs that no shift brings into range takes one exponential for each entry.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -41,8 +42,8 @@ class Doubles {
   void add_law(const Tables<Block>& logs, double mass, Matrix<Block>& totals);
   void settle(Matrix<Block>& totals);
 
-  /// How often a block has needed an exponential for each entry.
-  [[nodiscard]] std::size_t unfactored_blocks() const { return unfactored_blocks_; }
+  /// False if a block of the last μ needed an exponential for each entry.
+  [[nodiscard]] bool is_factored() const { return std::ranges::count(is_factored_, 0) == 0; }
 
  private:
   void factor_arrivals(const Matrix<Block>& logs);
@@ -62,7 +63,6 @@ class Doubles {
   std::vector<char> is_factored_;
   Matrix<Block> arrivals_;  ///< a row for each chunk of blocks, whose number depends only on the shape
   double log_mass_ = 0;     ///< roughly that of the next μ before it is scaled
-  std::size_t unfactored_blocks_ = 0;
 };
 
 }  // namespace couplet::somcot

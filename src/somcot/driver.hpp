@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "src/distance/confidence.hpp"
 #include "src/somcot/point_view.hpp"
 #include "src/somcot/run.hpp"
+#include "src/somcot/sampler.hpp"
 
 namespace couplet {
 namespace somcot {
@@ -39,11 +39,6 @@ struct CheckpointView {
 
 /// False asks for more bits. A run of the true iterates then shows the same checkpoint again, up to twice.
 using Observer = std::function<bool(const CheckpointView&)>;
-
-/// What the plan's samples show of the true distance, whatever SOMCOT makes of them. They are counted for a chain that
-/// has no kernel, and for two chains that are both known, whose kernels are then set aside. A logged chain keeps its
-/// log: draws from its frequencies say nothing new, and given samples may repeat it.
-ConfidenceInterval confidence_from_samples(const Instance& instance, const RunPlan& plan, const Rational& delta);
 
 }  // namespace somcot
 

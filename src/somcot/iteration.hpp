@@ -12,15 +12,9 @@
 #include <span>
 
 #include "src/somcot/factors.hpp"
-#include "src/somcot/instance.hpp"
-#include "src/somcot/steps.hpp"
+#include "src/somcot/plan.hpp"
 
 namespace couplet::somcot {
-
-/// That side's (state, next state).
-inline BySide<std::size_t> transition_of(const OccupancySample& sample, std::size_t side) {
-  return {side == kX ? sample.x : sample.y, side == kX ? sample.x_next : sample.y_next};
-}
 
 /// The variables other than μ, or their sums over rounds.
 template <class Block>

@@ -1,13 +1,10 @@
 library_sources += files(
-  'confidence.cpp',
   'couplings.cpp',
   'doubles.cpp',
   'driver.cpp',
-  'enclosures.cpp',
   'instance.cpp',
   'lagrangian.cpp',
   'plan.cpp',
-  'plays.cpp',
   'point.cpp',
   'point_view.cpp',
   'round_enclosed.cpp',
@@ -15,5 +12,4 @@ library_sources += files(
   'run.cpp',
   'run_enclosed.cpp',
   'sampler.cpp',
-  'steps.cpp',
 )

@@ -1,14 +1,15 @@
-// What a user asks of a SOMCOT run, and the checked plan that follows from it.
+// What a user asks of a SOMCOT run, and the checked plan and step sizes that follow from it.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "src/numeric/kernels/exact_doubles.hpp"
 #include "src/somcot/instance.hpp"
-#include "src/somcot/steps.hpp"
 
 namespace couplet {
 
@@ -34,6 +35,35 @@ struct SomcotOptions {
 std::vector<OccupancySample> somcot_samples(const DistanceProblem& problem, const SomcotOptions& options);
 
 namespace somcot {
+
+/// That side's (state, next state).
+inline BySide<std::size_t> transition_of(const OccupancySample& sample, std::size_t side) {
+  return {side == kX ? sample.x : sample.y, side == kX ? sample.x_next : sample.y_next};
+}
+
+/// Round k uses η/√(1 + decay·k) for μ and likewise for λ. The steps of α and V stay constant.
+struct Steps {
+  Real mu;              ///< η
+  BySide<Real> lambda;  ///< η_X and η_Y
+  BySide<Real> alpha;   ///< β_X and β_Y
+  Real v;               ///< β
+  Rational decay;
+};
+
+struct Schedule {
+  bool decaying = false;
+  std::map<std::string, Rational> settings{};  ///< by name; `eta` and `beta` also stand for those of the two sides
+
+  [[nodiscard]] bool is_the_theorems() const { return !decaying && settings.empty(); }
+};
+
+/// "theorem" or "decaying", then any settings, as in "decaying,eta=2,decay=0.01". Throws InputError.
+Schedule parse_schedule(std::string_view text);
+
+/// The theorem's steps are, for K rounds and h = 1 − γ,
+///   η = h √(ln(n²m²)/K)   η_X = h √(n ln m / K)   β = √(nm/K) / h   β_X = √(n²m/K) / h,   and Y mirrors X.
+Steps steps_of(const Schedule& schedule, const PairGrid& shape, const Rational& h, std::uint64_t rounds,
+               Bits precision);
 
 struct RunPlan {
   std::uint64_t rounds = 1;                  ///< K ≥ 1; round 1 is the uniform start

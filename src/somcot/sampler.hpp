@@ -9,7 +9,8 @@
 #include <vector>
 
 #include "src/base/random.hpp"
-#include "src/somcot/instance.hpp"
+#include "src/distance/confidence.hpp"
+#include "src/somcot/plan.hpp"
 
 namespace couplet::somcot {
 
@@ -47,5 +48,10 @@ class SampleStream {
   std::vector<OccupancySample> batch_;
   std::uint64_t taken_ = 0;
 };
+
+/// What the plan's samples show of the true distance, whatever SOMCOT makes of them. They are counted for a chain that
+/// has no kernel, and for two chains that are both known, whose kernels are then set aside. A logged chain keeps its
+/// log: draws from its frequencies say nothing new, and given samples may repeat it.
+ConfidenceInterval confidence_from_samples(const Instance& instance, const RunPlan& plan, const Rational& delta);
 
 }  // namespace couplet::somcot

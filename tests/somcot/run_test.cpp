@@ -105,6 +105,7 @@ TEST_SUITE("somcot") {
         at(logs.pair, s) = wave(3 * s);
       }
       doubles.evaluate(logs, marginals);
+      CHECK(doubles.is_factored());
       doubles.add_law(logs, marginals.mass, totals);
       const Matrix<double> law = tabulate(shape.pairs(), shape.pairs(), [&](std::size_t s, std::size_t next) {
         return std::exp(at(logs.step[kX], s, next / 20) + at(logs.step[kY], s, next % 20) + at(logs.pair, next));
@@ -113,7 +114,6 @@ TEST_SUITE("somcot") {
       for (std::size_t i = 0; i < law.entries().size(); ++i) expected.entries()[i] += law.entries()[i] / mass;
     }
     doubles.settle(totals);
-    CHECK(doubles.unfactored_blocks() == 0);
     const Matrix<double> errors = tabulate(shape.pairs(), shape.pairs(), [&](std::size_t s, std::size_t next) {
       return std::abs(at(totals, s, next) / expected(s, next) - 1);
     });
@@ -135,7 +135,7 @@ TEST_SUITE("somcot") {
       Doubles<Instructions::portable> doubles(shape);
       ScaledMarginals<PortableLanes> marginals(shape);
       doubles.evaluate(logs, marginals);
-      CHECK((doubles.unfactored_blocks() > 0) == (spread > 389));
+      CHECK(doubles.is_factored() == (spread < 389));
       for (std::size_t s = 0; s < 4; ++s) {
         CHECK(at(marginals.step[kY], s, s % 2) / marginals.mass == doctest::Approx(0.25).epsilon(1e-12));
         CHECK(at(marginals.pair, s) / marginals.mass == doctest::Approx(s < 2 ? 0.5 : 0).epsilon(1e-12));

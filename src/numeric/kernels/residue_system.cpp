@@ -1,7 +1,6 @@
 #include "src/numeric/kernels/residue_system.hpp"
 
 #include <array>
-#include <bitset>
 #include <cmath>
 #include <deque>
 #include <mutex>
@@ -22,23 +21,8 @@ constexpr double digit_of(mp_limb_t limb, std::size_t digit) {
   return static_cast<double>(static_cast<long>((limb >> kDigitStart[digit]) & mask));
 }
 
-/// The primes between 2^23 − 2^14 and 2^23 − 8: about a thousand, each above 2^22.99.
-const std::vector<double>& residue_primes() {
-  static const std::vector<double> primes = [] {
-    constexpr std::size_t kWindow = (1 << 14) - 8;
-    constexpr std::size_t kFirst = (1 << 23) - (1 << 14);
-    std::bitset<kWindow> composite;
-    for (std::size_t d = 3; d * d < kFirst + kWindow; d += 2) {
-      for (std::size_t offset = (d - kFirst % d) % d; offset < kWindow; offset += d) composite[offset] = true;
-    }
-    std::vector<double> found;
-    for (std::size_t offset = 1; offset < kWindow; offset += 2) {
-      if (!composite[offset]) found.push_back(static_cast<double>(kFirst + offset));
-    }
-    return found;
-  }();
-  return primes;
-}
+/// About a thousand primes lie between this and 2^23 − 8, each above 2^22.99.
+constexpr long kBelowThePrimes = (1 << 23) - (1 << 14);
 
 std::size_t primes_needed(Bits width, std::size_t terms) {
   return static_cast<std::size_t>((2 * width + bits_to_count(terms) + 2) * 100 / 2299 + 1);
@@ -71,12 +55,12 @@ ResiduePlanes::ResiduePlanes(std::size_t moduli, std::size_t row_count, std::siz
 bool ResidueSystem::fits(Bits width, std::size_t terms) { return primes_needed(width, terms) <= kLongestExactSum; }
 
 ResidueSystem::ResidueSystem(Bits width, std::size_t terms, Instructions instructions)
-    : instructions_(instructions),
-      input_limbs_(limbs_for(width)),
-      dropped_bits_(droppable_bits(width)),
-      primes_(residue_primes().begin(), residue_primes().begin() + static_cast<long>(primes_needed(width, terms))) {
+    : instructions_(instructions), input_limbs_(limbs_for(width)), dropped_bits_(droppable_bits(width)) {
   Integer modulus_product = 1;
-  for (const double prime : primes_) modulus_product *= static_cast<unsigned long>(prime);
+  for (Integer prime = kBelowThePrimes; moduli() < primes_needed(width, terms); modulus_product *= prime) {
+    mpz_nextprime(gmp(prime), gmp(prime));
+    primes_.push_back(mpz_get_d(gmp(prime)));
+  }
   const mp_limb_t* limbs = mpz_limbs_read(gmp(modulus_product));
   modulus_limbs_.assign(limbs + dropped_bits_ / GMP_NUMB_BITS, limbs + mpz_size(gmp(modulus_product)));
   cofactor_digits_.resize((kDigitsPerLimb * result_limbs() + 1) * moduli());
