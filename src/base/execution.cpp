@@ -20,16 +20,25 @@ constexpr double kNanosecondsWorthANewThread = 150'000;
 constexpr double kNanosecondsWorthAKeptThread = 25'000;
 constexpr double kNanosecondsPerBatch = 20'000;
 
-/// Hands out batches of indices in increasing order, and keeps the failure of the lowest index.
+/// Hands out batches of indices, and keeps the failure of the lowest index. Each thread has a stretch of its own before
+/// it helps with the others', so that from one loop to the next it finds its data in its own cache.
 class SharedLoop {
  public:
-  SharedLoop(std::size_t count, std::size_t batch, const std::function<void(std::size_t)>& body)
-      : batch_(batch), body_(body), end_(count) {}
+  SharedLoop(std::size_t count, std::size_t batch, std::size_t threads, const std::function<void(std::size_t)>& body)
+      : batch_(batch), body_(body), stretches_(threads), end_(count) {
+    for (std::size_t k = 0; k < threads; ++k) {
+      stretches_[k].next = count * k / threads;
+      stretches_[k].end = count * (k + 1) / threads;
+    }
+  }
 
-  void work(const Execution& settings) {
+  void work(const Execution& settings, std::size_t thread) {
     const ExecutionScope scope(settings);
-    for (std::size_t first = next_.fetch_add(batch_); first < end_; first = next_.fetch_add(batch_)) {
-      for (std::size_t i = first; i < std::min<std::size_t>(first + batch_, end_); ++i) attempt(i);
+    for (std::size_t k = 0; k < stretches_.size(); ++k) {
+      auto& [next, end] = stretches_[(thread + k) % stretches_.size()];
+      for (std::size_t first = next.fetch_add(batch_); first < end && first < end_; first = next.fetch_add(batch_)) {
+        for (std::size_t i = first; i < std::min(first + batch_, end) && i < end_; ++i) attempt(i);
+      }
     }
   }
 
@@ -38,6 +47,11 @@ class SharedLoop {
   }
 
  private:
+  struct alignas(64) Stretch {
+    std::atomic<std::size_t> next;
+    std::size_t end = 0;
+  };
+
   void attempt(std::size_t i) {
     try {
       throw_if_interrupted();
@@ -52,7 +66,7 @@ class SharedLoop {
 
   std::size_t batch_;
   const std::function<void(std::size_t)>& body_;
-  std::atomic<std::size_t> next_ = 0;
+  std::vector<Stretch> stretches_;
   std::atomic<std::size_t> end_;
   std::mutex mutex_;
   std::exception_ptr failure_;
@@ -113,10 +127,10 @@ void parallel_for(std::size_t count, double nanoseconds_each, const std::functio
   Execution serial = outer;
   serial.threads = 1;
   serial.progress = {};
-  SharedLoop loop(count, 1 + static_cast<std::size_t>(kNanosecondsPerBatch / nanoseconds_each), body);
+  SharedLoop loop(count, 1 + static_cast<std::size_t>(kNanosecondsPerBatch / nanoseconds_each), threads, body);
   std::optional<Workers> own;
   if (Workers::current() == nullptr) own.emplace();
-  Workers::current()->share([&] { loop.work(serial); }, threads - 1);
+  Workers::current()->share([&](std::size_t thread) { loop.work(serial, thread); }, threads - 1);
   loop.rethrow();
 }
 

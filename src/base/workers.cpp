@@ -46,7 +46,7 @@ Workers::~Workers() {
 
 Workers* Workers::current() { return current_workers; }
 
-void Workers::share(const std::function<void()>& job, std::size_t helpers) {
+void Workers::share(const Job& job, std::size_t helpers) {
   while (threads_.size() < helpers) {
     keep_off_this_processor(threads_.emplace_back([this, index = threads_.size()] { serve(index); }));
   }
@@ -54,7 +54,7 @@ void Workers::share(const std::function<void()>& job, std::size_t helpers) {
   job_ = &job;
   ++calls_;
   calls_.notify_all();
-  job();
+  job(0);
   job_ = nullptr;
   for (std::uint32_t busy = busy_; busy != 0; busy = busy_) wait_for_change(busy_, busy);
 }
@@ -66,7 +66,7 @@ void Workers::serve(std::size_t index) {
   const ArithmeticScope arithmetic;
   for (std::uint32_t seen = calls_; !dismissed_; seen = calls_) {
     ++busy_;
-    if (const std::function<void()>* job = job_; job != nullptr && index < wanted_) (*job)();
+    if (const Job* job = job_; job != nullptr && index < wanted_) (*job)(index + 1);
     --busy_;
     busy_.notify_one();
     wait_for_change(calls_, seen);

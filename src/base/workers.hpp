@@ -13,6 +13,9 @@ namespace couplet {
 /// costs as much as a short loop, so a command keeps one of these for its whole run.
 class Workers {
  public:
+  /// It is told its thread: 0 for the caller's, and then those of the workers.
+  using Job = std::function<void(std::size_t thread)>;
+
   Workers();
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
@@ -22,7 +25,7 @@ class Workers {
   static Workers* current();
 
   /// Runs the job here, and on those of `helpers` workers that get to it before it ends here. It must not throw.
-  void share(const std::function<void()>& job, std::size_t helpers);
+  void share(const Job& job, std::size_t helpers);
 
  private:
   void serve(std::size_t index);
@@ -30,7 +33,7 @@ class Workers {
   Workers* outer_;
   std::atomic<std::uint32_t> calls_ = 0;  ///< counts the jobs, and then the dismissal
   std::atomic<std::uint32_t> busy_ = 0;   ///< workers that may be reading `job_`
-  std::atomic<const std::function<void()>*> job_ = nullptr;
+  std::atomic<const Job*> job_ = nullptr;
   std::atomic<std::size_t> wanted_ = 0;
   std::atomic<bool> dismissed_ = false;
   std::vector<std::jthread> threads_;
