@@ -1,6 +1,7 @@
 #include "src/distance/lifting.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <optional>
 
@@ -12,9 +13,12 @@ namespace {
 
 constexpr std::string_view kTheSystem = "an exact linear system";
 constexpr unsigned kDigitBits = 61;
-/// A prime q of the denominator escapes this many scrambled sums once in q^16 times.
-constexpr std::uint64_t kScrambles = 16;
-constexpr double kBytesPerFactorEntry = 120;
+/// A prime q of the denominator escapes this many scrambled sums once in q^8 times.
+constexpr std::uint64_t kScrambles = 8;
+constexpr double kBytesPerFactorEntry = 240;  ///< for both primes
+
+/// One digit of each unknown.
+using Digits = std::vector<std::uint64_t>;
 
 /// A residue modulo the prime 2^61 − gap, for a small gap. Its order is that of the least residues.
 /// It is packed, as a substitution waits for memory.
@@ -110,9 +114,10 @@ Integer small_denominator(Integer x, Integer m) {
   return abs(q);
 }
 
-class Lifting {
+/// The digits of the solution in the base of one prime.
+class Expansion {
  public:
-  Lifting(const WholeSystem& system, Residue one) : system_(system), one_(one), residual_(system.right) {
+  Expansion(const WholeSystem& system, Residue one) : system_(system), one_(one), residual_(system.right) {
     SparseRows<Residue> a{system.rows.offsets, system.rows.columns, {}};
     for (std::size_t i = 0; i < a.size(); ++i) {
       if (residue(system.scales[i]) == 0) return;
@@ -122,32 +127,17 @@ class Lifting {
     }
     const double most = limit(Limit::memory_bytes) / kBytesPerFactorEntry;
     factors_.emplace(a, one, one, Elimination<Residue>::Bounds{.work = limit(Limit::operations), .entries = most});
-    require_within(Limit::memory_bytes, factors_->entries() * kBytesPerFactorEntry,
-                   "an exact linear system, at least,");
+    require_within(Limit::memory_bytes, entries() * kBytesPerFactorEntry, "an exact linear system, at least,");
     require_within(Limit::operations, factors_->work(), "an exact linear system, at least,");
   }
 
   /// It is not if the prime divides a denominator or a pivot.
   [[nodiscard]] bool is_regular() const { return factors_ && factors_->is_complete(); }
-
-  /// The solution is often far shorter than Hadamard's bound, so it is tried for each time the digits grow by an
-  /// eighth.
-  Fractions solve() {
-    while (true) {
-      const std::size_t count = digits_.size() + digits_.size() / 8 + 4;
-      const auto bits = static_cast<double>(count * kDigitBits);
-      require_within(Limit::exact_bits, bits / 2, kTheSystem);
-      require_within(Limit::memory_bytes,
-                     factors_->entries() * kBytesPerFactorEntry + bits * static_cast<double>(residual_.size()) / 3,
-                     kTheSystem);
-      require_within(Limit::operations, factors_->entries() * static_cast<double>(count), kTheSystem);
-      while (digits_.size() < count) add_digit();
-      if (std::optional<Fractions> x = reconstruct(); x && system_.is_solved_by(*x)) return std::move(*x);
-    }
+  [[nodiscard]] double entries() const { return factors_->entries(); }
+  [[nodiscard]] std::size_t size() const { return digits_.size(); }
+  [[nodiscard]] Integer modulus(std::size_t count) const {
+    return pow(Integer(one_.prime()), static_cast<unsigned>(count));
   }
-
- private:
-  [[nodiscard]] Residue residue(const Integer& x) const { return {mpz_fdiv_ui(gmp(x), one_.prime()), one_.gap}; }
 
   void add_digit() {
     throw_if_interrupted();
@@ -155,7 +145,7 @@ class Lifting {
     std::vector<Residue> x(rows.size());
     for (std::size_t i = 0; i < rows.size(); ++i) x[i] = residue(residual_[i]) * inverse_scales_[i];
     factors_->solve<ResidueSum>(x);
-    std::vector<std::uint64_t>& digit = digits_.emplace_back(rows.size());
+    Digits& digit = digits_.emplace_back(rows.size());
     for (std::size_t i = 0; i < rows.size(); ++i) {
       digit[i] = x[i].value;
       mpz_submul_ui(gmp(residual_[i]), gmp(system_.scales[i]), x[i].value);
@@ -165,75 +155,105 @@ class Lifting {
     }
   }
 
-  /// Σ digit(k) p^k for k < count.
-  template <class Digit>
-  [[nodiscard]] Integer assembled(std::size_t count, Digit digit) const {
+  /// A linear function of the solution, modulo p^count: Σ function(digits k) p^k for k < count.
+  template <class Function>
+  [[nodiscard]] Integer image(std::size_t count, Function function) const {
     Integer sum;
     for (std::size_t k = count; k-- > 0;) {
       sum *= one_.prime();
-      sum += digit(k);
+      sum += function(digits_[k]);
     }
     return sum;
   }
 
-  /// The denominator that x still needs, if it is so much shorter than the digits that it is no accident.
-  static std::optional<Integer> evident_denominator(const Integer& x, const Integer& modulus) {
-    const Integer q = small_denominator(x, modulus);
-    const Bits bits = bit_length(q) + bit_length(Integer(q * x % modulus));
-    return bits + Bits{kDigitBits} < bit_length(modulus) ? std::optional(q) : std::nullopt;
-  }
-
-  /// A scrambled sum of the unknowns, which are not negative, is at least each of them and has their common denominator
-  /// but for a factor that is usually 1 or small. So the numerators need only about half of the digits.
-  [[nodiscard]] std::optional<Fractions> reconstruct() const {
-    const auto power = [&](std::size_t count) {
-      return Integer(pow(Integer(one_.prime()), static_cast<unsigned>(count)));
-    };
-    Integer modulus = power(digits_.size());
-    Fractions x;
-    Bits bits = 0;
-    for (std::uint64_t scramble = 0; scramble < kScrambles; ++scramble) {
-      const Integer mixed =
-          x.denominator *
-          assembled(digits_.size(),
-                    [&](std::size_t k) {
-                      Random random(digits_.size(), scramble);
-                      __uint128_t sum = 0;
-                      for (const std::uint64_t digit : digits_[k])
-                        sum += __uint128_t{digit} * (1 + (random.next() >> 40U));
-                      return (Integer(static_cast<std::uint64_t>(sum >> 64U)) << 64U) + static_cast<std::uint64_t>(sum);
-                    }) %
-          modulus;
-      const std::optional<Integer> factor = evident_denominator(mixed, modulus);
-      if (!factor) return std::nullopt;
-      x.denominator *= *factor;
-      bits = bit_length(Integer(mixed * *factor % modulus));
-    }
-    const std::size_t count = std::min(digits_.size(), static_cast<std::size_t>(bits) / kDigitBits + 2);
-    modulus = power(count);
-    x.numerators.resize(residual_.size());
-    parallel_for(residual_.size(), static_cast<double>(count * count), [&](std::size_t i) {
-      throw_if_interrupted();
-      x.numerators[i] = x.denominator * assembled(count, [&](std::size_t k) { return digits_[k][i]; }) % modulus;
-    });
-    return x;
-  }
+ private:
+  [[nodiscard]] Residue residue(const Integer& x) const { return {mpz_fdiv_ui(gmp(x), one_.prime()), one_.gap}; }
 
   const WholeSystem& system_;
   Residue one_;
   std::vector<Residue> inverse_scales_;
   std::optional<Elimination<Residue>> factors_;
   std::vector<Integer> residual_;
-  std::vector<std::vector<std::uint64_t>> digits_;
+  std::vector<Digits> digits_;
 };
+
+using Expansions = std::array<std::optional<Expansion>, 2>;
+
+/// Multiples of the solution, modulo the product of two powers of the primes: by the Chinese remainder theorem.
+struct Remainders {
+  Remainders(const Expansions& both, std::size_t digits, const Integer& multiple) : expansions(both), count(digits) {
+    const Integer first = both[0]->modulus(count);
+    const Integer second = both[1]->modulus(count);
+    modulus = first * second;
+    mpz_invert(gmp(factors[0]), gmp(second), gmp(first));
+    factors[0] = multiple * factors[0] % first * second;
+    factors[1] = (multiple + modulus - factors[0]) % modulus;
+  }
+
+  template <class Function>
+  Integer operator()(Function function) const {
+    return (factors[0] * expansions[0]->image(count, function) + factors[1] * expansions[1]->image(count, function)) %
+           modulus;
+  }
+
+  const Expansions& expansions;
+  std::size_t count;
+  Integer modulus;
+  std::array<Integer, 2> factors;
+};
+
+/// A scrambled sum of the unknowns, which are not negative, is at least each of them and has their common denominator
+/// but for a factor that is usually 1 or small. So the numerators need only about half of the digits.
+std::optional<Fractions> reconstruct(const Expansions& both, std::size_t unknowns) {
+  const std::size_t count = both[0]->size();
+  const Remainders whole(both, count, 1);
+  Fractions x;
+  Bits bits = 0;
+  for (std::uint64_t scramble = 0; scramble < kScrambles; ++scramble) {
+    const auto scrambled = [&](const Digits& digits) {
+      Random random(count, scramble);
+      __uint128_t sum = 0;
+      for (const std::uint64_t digit : digits) sum += __uint128_t{digit} * (1 + (random.next() >> 40U));
+      return (Integer(static_cast<std::uint64_t>(sum >> 64U)) << 64U) + static_cast<std::uint64_t>(sum);
+    };
+    const Integer mixed = x.denominator * whole(scrambled) % whole.modulus;
+    const Integer factor = small_denominator(mixed, whole.modulus);
+    bits = bit_length(Integer(mixed * factor % whole.modulus));
+    // It is no accident if the fraction is this much shorter than the digits.
+    if (bit_length(factor) + bits + Bits{kDigitBits} >= bit_length(whole.modulus)) return std::nullopt;
+    x.denominator *= factor;
+  }
+  const Remainders numerator(both, std::min(count, static_cast<std::size_t>(bits) / (2 * kDigitBits) + 2),
+                             x.denominator);
+  x.numerators.resize(unknowns);
+  parallel_for(unknowns, static_cast<double>(count * count),
+               [&](std::size_t i) { x.numerators[i] = numerator([&](const Digits& digits) { return digits[i]; }); });
+  return x;
+}
 
 }  // namespace
 
+// Two primes share the digits, so that two threads can. The solution is often far shorter than Hadamard's bound, so it
+// is tried for each time the digits grow by an eighth.
 Fractions solve_by_lifting(const SparseRows<Rational>& a, std::vector<Integer> b) {
   const WholeSystem system(a, std::move(b));
-  for (Residue one(1, 1);; one.gap += 2) {
-    if (mpz_probab_prime_p(gmp(Integer(one.prime())), 1) == 0) continue;
-    if (Lifting lifting(system, one); lifting.is_regular()) return lifting.solve();
+  const auto size = static_cast<double>(a.size());
+  Expansions both;
+  parallel_for(2, 1000 * size, [&](std::size_t k) {
+    for (Residue one(1, static_cast<std::uint32_t>(1 + 2 * k));; one.gap += 4) {
+      if (mpz_probab_prime_p(gmp(Integer(one.prime())), 1) != 0 && both.at(k).emplace(system, one).is_regular()) return;
+    }
+  });
+  for (std::size_t count = 2;; count += count / 8 + 2) {
+    const double entries = both[0]->entries();
+    const auto digits = static_cast<double>(2 * count);
+    require_within(Limit::exact_bits, digits * kDigitBits / 2, kTheSystem);
+    require_within(Limit::memory_bytes, entries * kBytesPerFactorEntry + digits * kDigitBits * size / 3, kTheSystem);
+    require_within(Limit::operations, entries * digits, kTheSystem);
+    parallel_for(2, (entries + 100 * size) * digits / 16, [&](std::size_t k) {
+      while (both.at(k)->size() < count) both.at(k)->add_digit();
+    });
+    if (std::optional<Fractions> x = reconstruct(both, a.size()); x && system.is_solved_by(*x)) return std::move(*x);
   }
 }
 

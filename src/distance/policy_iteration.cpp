@@ -110,14 +110,13 @@ Policy::Visit PolicyIteration::residual_writer() {
   const auto guard = static_cast<mp_bitcnt_t>(corrector_.guard());
   return [this, guard, factor = Integer(numerator(discount_) << guard)](std::size_t node, Integer& total,
                                                                         const Integer& denominator, Integer& scratch) {
-    Integer& residual = residuals_[node];
     mpz_mul(gmp(scratch), gmp(total), gmp(factor));
     mpz_mul(gmp(total), gmp(denominator), mpq_denref(gmp(discount_)));
-    mpz_fdiv_q(gmp(residual), gmp(scratch), gmp(total));
+    mpz_fdiv_q(gmp(total), gmp(scratch), gmp(total));
     mpz_tdiv_q_2exp(gmp(scratch), gmp(costs_[node]), static_cast<mp_bitcnt_t>(cost_scale_ - scale_) - guard);
-    residual += scratch;
+    total += scratch;
     mpz_mul_2exp(gmp(scratch), gmp(estimate_.values[node]), guard);
-    residual -= scratch;
+    mpz_sub(gmp(residuals_[node]), gmp(total), gmp(scratch));
   };
 }
 
@@ -145,7 +144,7 @@ void PolicyIteration::sweep(bool roughly) {
 Bits PolicyIteration::next_gain(std::optional<Bits> wanted) {
   const Bits correct = places() - std::max<Bits>(0, residual_bits_ - corrector_.guard());
   const Bits kept = correct - std::exchange(correct_before_, correct);
-  caution_ = std::min(horizon_, kept > 0 ? caution_ : 2 * caution_);
+  caution_ = std::min(horizon_, kept >= 0 ? caution_ : 2 * caution_);
   const Bits least = kLeastGain + caution_ + static_cast<Bits>(policy_.improvements() / 8);
   const Bits allowed = static_cast<Bits>(std::min(limit(Limit::precision_bits), 1e15)) - correct - 2 * kLeastGain;
   const Bits hoped =

@@ -23,52 +23,16 @@ void transpose(const std::vector<Entry>& from, std::size_t columns, std::vector<
   }
 }
 
-bool flows_fit(const IntegerLaw& p, const IntegerLaw& q) {
-  return p.bits + q.bits + perturbation_bits(p.size()) <= kMachineBits;
-}
-
 /// A cycle has at most n + m cells, and rounding moved each cost by less than 1. So a reduced cost beyond this margin
 /// has the sign of the true one.
 double rounding_margin(const SpanningTree& tree) { return static_cast<double>(tree.rows()) + tree.columns(); }
-
-double coarse_margin(const SpanningTree& tree, const CellCosts& costs) {
-  return costs.values == nullptr ? costs.slack : rounding_margin(tree);
-}
-
-void write_cells(const SpanningTree& tree, std::span<Cell> cells) {
-  std::ranges::transform(tree.leaves_first(), cells.begin(), [&](std::uint32_t node) { return tree.cell_above(node); });
-}
-
-/// Builds a feasible tree from as much of the old one as serves. Returns whether it is another.
-template <class Flow>
-bool resume(TransportSimplex<Flow>& simplex, const CellCosts& costs, std::span<const Cell> cells) {
-  const bool has_tree = static_cast<bool>(cells.front());
-  simplex.ship_along(has_tree ? cells : costs.ranked);
-  if (simplex.tree().is_complete()) return !has_tree;
-  simplex.ship_cheaply(costs.coarse.data());
-  return true;
-}
-
-/// Positive whole numbers near the masses times 2^bits, with that sum.
-std::vector<std::int64_t> rounded_weights(const IntegerLaw& law, Bits bits) {
-  const std::int64_t total = std::int64_t{1} << bits;
-  std::vector<std::int64_t> weights;
-  weights.reserve(law.size());
-  std::int64_t left = total;
-  for (const Integer& weight : law.weights) {
-    weights.push_back(
-        1 + static_cast<std::int64_t>(approximate_ratio(weight, law.denominator) * static_cast<double>(total)));
-    left -= weights.back();
-  }
-  *std::ranges::max_element(weights) += left;
-  return weights;
-}
 
 }  // namespace
 
 template <class Use>
 void Transport::with_simplex(const IntegerLaw& p, const IntegerLaw& q, Use use) {
   const std::size_t n = p.size();
+  fits_ = p.bits + q.bits + perturbation_bits(n) <= kMachineBits;
   if (fits_) {
     const std::array scales = {mpz_get_ui(gmp(q.denominator)), mpz_get_ui(gmp(p.denominator))};
     denominator_ = scales[0] * scales[1];
@@ -94,7 +58,6 @@ void Transport::load(const IntegerLaw& p, const IntegerLaw& q, std::span<const C
     load(q, p, cells);
     return;
   }
-  fits_ = flows_fit(p, q);
   with_simplex(p, q, [&](auto& simplex) { simplex.ship_along(tree); });
 }
 
@@ -110,38 +73,22 @@ bool Transport::optimise(const IntegerLaw& p, const IntegerLaw& q, const CellCos
     transpose(tree);
     return changed;
   }
-  fits_ = flows_fit(p, q);
-  bool changed = !fits_ && std::min(p.size(), q.size()) > 4 && optimise_rounded(p, q, costs, tree);
+  bool changed = !tree.front();
   with_simplex(p, q, [&](auto& simplex) {
-    changed |= resume(simplex, costs, tree);
+    simplex.ship_along(changed ? costs.ranked : std::span<const Cell>(tree));
+    if (!simplex.tree().is_complete()) simplex.ship_cheaply(costs.coarse.data());
     // Every pivot lowers the cost, so this ends.
     while (p.size() > 1 && q.size() > 1) {
-      changed |= simplex.optimise(costs.coarse.data(), coarse_margin(simplex.tree(), costs));
+      changed |= simplex.optimise(costs.coarse.data(),
+                                  costs.values == nullptr ? costs.slack : rounding_margin(simplex.tree()));
       const Cell entering = magnify_doubtful(simplex.tree(), costs);
       if (!entering) break;
       changed |= simplex.optimise(magnified_.data(), rounding_margin(simplex.tree()), entering);
     }
-    if (changed) write_cells(simplex.tree(), tree);
+    const auto cell_above = [&](std::uint32_t node) { return simplex.tree().cell_above(node); };
+    if (changed) std::ranges::transform(simplex.tree().leaves_first(), tree.begin(), cell_above);
   });
   return changed;
-}
-
-/// A head start for long flows: most pivots are the same for masses rounded to machine integers.
-bool Transport::optimise_rounded(const IntegerLaw& p, const IntegerLaw& q, const CellCosts& costs,
-                                 std::span<Cell> tree) {
-  const std::size_t n = p.size();
-  const Bits bits = kMachineBits - perturbation_bits(n);
-  if (2 * static_cast<Bits>(std::bit_width(tree.size())) >= bits) return false;
-  const std::vector<std::int64_t> supplies = rounded_weights(p, bits);
-  const std::vector<std::int64_t> demands = rounded_weights(q, bits);
-  machine_.pose(n, q.size(),
-                [&](std::size_t node, std::int64_t& mass) { mass = node < n ? supplies[node] : demands[node - n]; });
-  const bool first_tree = !tree.front();
-  const bool repaired = resume(machine_, costs, tree);
-  if (repaired && !first_tree) return false;
-  if (!machine_.optimise(costs.coarse.data(), coarse_margin(machine_.tree(), costs)) && !first_tree) return false;
-  write_cells(machine_.tree(), tree);
-  return true;
 }
 
 void Transport::compute_potentials(const SpanningTree& tree, const CellCosts& costs) {

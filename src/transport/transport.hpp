@@ -26,7 +26,8 @@ struct CellCosts {
 /// One thread's workspace. A `tree` has |p| + |q| − 1 cells, leaves first; default cells mean that there is none yet.
 class Transport {
  public:
-  /// Makes `tree` an optimal basis, starting from it. Returns whether it changed.
+  /// Makes `tree` an optimal basis, starting from it: it is none yet, or one for these laws. Returns whether it
+  /// changed.
   bool optimise(const IntegerLaw& p, const IntegerLaw& q, const CellCosts& costs, std::span<Cell> tree);
   /// After `optimise`, and while its costs live: a `ranked` that suits other laws on the same states.
   [[nodiscard]] std::vector<Cell> ranked_cells() const {
@@ -48,7 +49,6 @@ class Transport {
  private:
   template <class Use>
   void with_simplex(const IntegerLaw& p, const IntegerLaw& q, Use use);
-  bool optimise_rounded(const IntegerLaw& p, const IntegerLaw& q, const CellCosts& costs, std::span<Cell> tree);
   Cell magnify_doubtful(const SpanningTree& tree, const CellCosts& costs);
   void compute_potentials(const SpanningTree& tree, const CellCosts& costs);
 
