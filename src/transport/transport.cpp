@@ -76,7 +76,8 @@ bool Transport::optimise(const IntegerLaw& p, const IntegerLaw& q, const CellCos
   bool changed = !tree.front();
   with_simplex(p, q, [&](auto& simplex) {
     simplex.ship_along(changed ? costs.ranked : std::span<const Cell>(tree));
-    if (!simplex.tree().is_complete()) simplex.ship_cheaply(costs.coarse.data());
+    changed |= !simplex.tree().is_complete();
+    if (changed) simplex.ship_cheaply(costs.coarse.data());
     // Every pivot lowers the cost, so this ends.
     while (p.size() > 1 && q.size() > 1) {
       changed |= simplex.optimise(costs.coarse.data(),
