@@ -80,9 +80,9 @@ void require_optimal(const bicausal::Transport& transport, const bicausal::Integ
     potentials[unknown] = costs[row * r.size() + tree[k].column] - *potentials[known];
   }
   for (std::size_t i = 0; i < p.size(); ++i) {
-    RC_ASSERT(shipped[i] * p.denominator == p.weights[i] * transport.denominator());
+    RC_ASSERT(shipped[i] * p.denominator == p.numerators[i] * transport.denominator());
     for (std::size_t j = 0; j < r.size(); ++j) {
-      RC_ASSERT(shipped[p.size() + j] * r.denominator == r.weights[j] * transport.denominator());
+      RC_ASSERT(shipped[p.size() + j] * r.denominator == r.numerators[j] * transport.denominator());
       RC_ASSERT(*potentials[i] + *potentials[p.size() + j] <= costs[i * r.size() + j]);
     }
   }

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "src/distance/problem.hpp"
-#include "src/transport/integer_law.hpp"
+#include "src/distance/confidence.hpp"
+#include "src/transport/transport.hpp"
 
 namespace couplet::bicausal {
 
@@ -64,5 +64,11 @@ class PairValues {
   std::array<Matrix<std::int64_t>, 2> maxima_;
   Matrix<std::int64_t> of_both_;
 };
+
+/// For any two laws in the balls, the table's mean under some coupling of them is at most this; and under every
+/// coupling, if the step has no cells. `plan` holds the flows of its cells. A step that proves nothing is a
+/// logic_error.
+Rational exact_bracket(const PairValues& table, const Ball& p, const Ball& q, const ConfidenceProof::Step& step,
+                       const Transport& plan);
 
 }  // namespace couplet::bicausal

@@ -1,7 +1,8 @@
-#include "src/distance/bracket.hpp"
-
+// The exact value of one step of a confidence interval's proof.
 #include <algorithm>
 #include <stdexcept>
+
+#include "src/distance/balls.hpp"
 
 namespace couplet::bicausal {
 namespace {
@@ -40,7 +41,7 @@ Rational greatest_mean(const Ball& ball, const Potential& a, const std::vector<I
   if (ball.is_free()) return a.rest;
   const IntegerLaw& centre = ball.centre;
   Integer sum;
-  for (std::size_t i = 0; i < centre.size(); ++i) sum += centre.weights[i] * a.seen[i];
+  for (std::size_t i = 0; i < centre.size(); ++i) sum += centre.numerators[i] * a.seen[i];
   if (ball.is_known()) return fraction(sum, centre.denominator);
   if (a.scale <= 0 || std::max(a.rest, std::ranges::max(a.seen)) - a.centre >= a.scale)
     throw std::logic_error("a potential of the confidence interval reaches its pole");
@@ -53,8 +54,8 @@ Rational greatest_mean(const Ball& ball, const Potential& a, const std::vector<I
   for (std::size_t i = 0; i < centre.size(); ++i) {
     const Integer z = a.seen[i] - a.centre;
     Integer worst = psi(z);
-    if (slack[i] != 0) worst = std::max(worst, psi(z - quotient_up(slack[i], centre.weights[i] * other)));
-    sum += centre.weights[i] * worst;
+    if (slack[i] != 0) worst = std::max(worst, psi(z - quotient_up(slack[i], centre.numerators[i] * other)));
+    sum += centre.numerators[i] * worst;
   }
   return fraction(sum, centre.denominator) + ball.radius * scale;
 }

@@ -9,7 +9,6 @@
 
 #include "src/base/arithmetic_scope.hpp"
 #include "src/base/errors.hpp"
-#include "src/distance/bracket.hpp"
 #include "src/distance/guess/cover.hpp"
 #include "src/distance/lumping.hpp"
 #include "src/distance/pair_graph.hpp"
@@ -217,7 +216,8 @@ class End {
       Integer sum;
       for (std::size_t i = 0; i < p.centre.size(); ++i) {
         for (std::size_t j = 0; j < q.centre.size(); ++j)
-          sum += p.centre.weights[i] * q.centre.weights[j] * table.values()(p.centre.states[i], q.centre.states[j]);
+          sum +=
+              p.centre.numerators[i] * q.centre.numerators[j] * table.values()(p.centre.states[i], q.centre.states[j]);
       }
       return fraction(sum, p.centre.denominator * q.centre.denominator);
     }

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "src/distance/coupling.hpp"
+#include "src/distance/problem.hpp"
 #include "src/numeric/real.hpp"
 
 namespace couplet {

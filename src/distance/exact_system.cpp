@@ -1,12 +1,13 @@
 #include "src/distance/exact_system.hpp"
 
 #include <algorithm>
+#include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <boost/graph/strong_components.hpp>
 #include <map>
 #include <ranges>
 
 #include "src/base/execution.hpp"
 #include "src/distance/guess/elimination.hpp"
-#include "src/distance/lifting.hpp"
 
 namespace couplet::bicausal {
 namespace {
@@ -14,46 +15,17 @@ namespace {
 /// A component whose pivots fill more than this is left to p-adic lifting.
 constexpr double kMostFillInRationals = 24;
 
-/// Tarjan's algorithm, without recursion. Each component comes after those that it leads to.
-std::vector<std::vector<std::size_t>> strong_components(const std::vector<SparseLaw>& rows) {
-  constexpr std::size_t kUnseen = 0;
-  constexpr std::size_t kFinished = SIZE_MAX;
-  struct Frame {
-    std::size_t node;
-    std::size_t height;  ///< of the stack, with this node on top
-    std::size_t next = 0;
-  };
-  std::vector<std::vector<std::size_t>> components;
-  std::vector<std::size_t> low(rows.size(), kUnseen);
-  std::vector<std::size_t> stack;
-  std::vector<Frame> path;
-  const auto enter = [&](std::size_t node) {
-    stack.push_back(node);
-    low[node] = stack.size();
-    path.push_back({node, stack.size()});
-  };
-  for (std::size_t root = 0; root < rows.size(); ++root) {
-    if (low[root] == kUnseen) enter(root);
-    while (!path.empty()) {
-      auto& [node, height, next] = path.back();
-      if (next < rows[node].size()) {
-        const std::size_t successor = rows[node][next].state;
-        if (low[successor] == kUnseen) {
-          enter(successor);
-        } else {
-          low[node] = std::min(low[node], low[successor]);
-          ++next;
-        }
-        continue;
-      }
-      if (low[node] == height) {
-        components.emplace_back(stack.begin() + static_cast<std::ptrdiff_t>(height) - 1, stack.end());
-        stack.resize(height - 1);
-        for (const std::size_t member : components.back()) low[member] = kFinished;
-      }
-      path.pop_back();
-    }
+/// Tarjan's algorithm numbers each component after those that it leads to. Its members are in increasing order.
+std::vector<std::vector<std::size_t>> components_of(const std::vector<SparseLaw>& rows) {
+  std::vector<std::pair<std::size_t, std::size_t>> moves;
+  for (std::size_t from = 0; from < rows.size(); ++from) {
+    for (const Atom& atom : rows[from]) moves.emplace_back(from, atom.state);
   }
+  const boost::compressed_sparse_row_graph<> graph(boost::edges_are_sorted, moves.begin(), moves.end(), rows.size());
+  std::vector<std::size_t> numbers(rows.size());
+  std::vector<std::vector<std::size_t>> components(boost::strong_components(
+      graph, boost::make_iterator_property_map(numbers.begin(), get(boost::vertex_index, graph))));
+  for (std::size_t node = 0; node < rows.size(); ++node) components[numbers[node]].push_back(node);
   return components;
 }
 
@@ -163,9 +135,8 @@ class ComponentSolver {
 Fractions solve_discounted(const std::vector<SparseLaw>& rows, const Rational& discount,
                            const std::vector<Rational>& b) {
   ComponentSolver solver(rows, discount, b);
-  for (std::vector<std::size_t>& members : strong_components(rows)) {
+  for (const std::vector<std::size_t>& members : components_of(rows)) {
     throw_if_interrupted();
-    std::ranges::sort(members);
     solver.solve(members);
   }
   return solver.finish();

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "src/distance/problem.hpp"
+#include "src/distance/sparse_rows.hpp"
 
 namespace couplet::bicausal {
 
@@ -11,5 +11,8 @@ namespace couplet::bicausal {
 /// Its denominator need not be the least.
 Fractions solve_discounted(const std::vector<SparseLaw>& rows, const Rational& discount,
                            const std::vector<Rational>& b);
+
+/// The same for x = b + A x in one piece, however much it fills. It is verified before it is returned.
+Fractions solve_by_lifting(const SparseRows<Rational>& a, std::vector<Integer> b);
 
 }  // namespace couplet::bicausal

@@ -1,11 +1,12 @@
-#include "src/distance/lifting.hpp"
-
+// The exact solution of a sparse linear system by p-adic lifting (Dixon's method): one sparse elimination modulo a
+// prime, and then one substitution for each digit of the solution.
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <optional>
 
 #include "src/base/random.hpp"
+#include "src/distance/exact_system.hpp"
 #include "src/distance/guess/elimination.hpp"
 
 namespace couplet::bicausal {

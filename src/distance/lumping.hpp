@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "src/distance/coupling.hpp"
+#include "src/distance/problem.hpp"
 
 namespace couplet::bicausal {
 

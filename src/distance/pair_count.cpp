@@ -1,5 +1,4 @@
-#include "src/distance/pair_count.hpp"
-
+// How many pairs a problem needs, for the message of a limit that it has passed. It spends a bit for each pair.
 #include <boost/dynamic_bitset.hpp>
 #include <queue>
 

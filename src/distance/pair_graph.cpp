@@ -3,18 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 #include <utility>
 
 #include "src/base/errors.hpp"
 #include "src/base/execution.hpp"
-#include "src/distance/pair_count.hpp"
 
 namespace couplet::bicausal {
 namespace {
 
 constexpr double kMostPairsInAnArray = 1 << 25;
+constexpr double kBytesPerHashedPair = 56;
 
 std::vector<IntegerLaw> integer_laws(const Chain& chain, char name) {
   if (!chain.has_kernel()) {
@@ -56,38 +55,18 @@ void require_room_for_pairs(double count, std::string_view what) {
 }
 
 PairTable::PairTable(std::size_t x_states, std::size_t y_states) : y_states_(y_states) {
-  if (static_cast<double>(x_states) * static_cast<double>(y_states) <= kMostPairsInAnArray) {
-    numbers_.assign(x_states * y_states, kNone);
-  } else {
-    rehash(1024);
-  }
+  if (static_cast<double>(x_states) * static_cast<double>(y_states) <= kMostPairsInAnArray)
+    array_.assign(x_states * y_states, kNone);
 }
 
-std::size_t PairTable::slot(std::uint64_t key) const {
-  constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-  const std::size_t mask = keys_.size() - 1;
-  std::size_t place = key * kGoldenRatio >> static_cast<unsigned>(std::countl_zero(mask));
-  while (keys_[place] != key && keys_[place] != kFree) place = (place + 1) & mask;
-  return place;
+std::uint32_t PairTable::find(std::uint64_t key) const {
+  const auto entry = hashed_.find(key);
+  return entry == hashed_.end() ? kNone : entry->second;
 }
 
 std::uint32_t& PairTable::insert(std::uint64_t key) {
-  if (2 * used_ >= keys_.size()) rehash(2 * keys_.size());
-  const std::size_t place = slot(key);
-  if (std::exchange(keys_[place], key) == kFree) ++used_;
-  return numbers_[place];
-}
-
-void PairTable::rehash(std::size_t slots) {
-  require_within(Limit::memory_bytes, static_cast<double>(slots) * 24, "a table of pairs");
-  const std::vector<std::uint64_t> keys = std::exchange(keys_, std::vector<std::uint64_t>(slots, kFree));
-  const std::vector<std::uint32_t> numbers = std::exchange(numbers_, std::vector<std::uint32_t>(slots, kNone));
-  for (std::size_t old = 0; old < keys.size(); ++old) {
-    if (keys[old] == kFree) continue;
-    const std::size_t place = slot(keys[old]);
-    keys_[place] = keys[old];
-    numbers_[place] = numbers[old];
-  }
+  require_within(Limit::memory_bytes, static_cast<double>(hashed_.size()) * kBytesPerHashedPair, "a table of pairs");
+  return hashed_.try_emplace(key, kNone).first->second;
 }
 
 PairGraph::PairGraph(const DistanceProblem& problem, bool all_pairs)

@@ -3,10 +3,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
-#include "src/distance/coupling.hpp"
+#include "src/distance/problem.hpp"
 #include "src/transport/integer_law.hpp"
 
 namespace couplet::bicausal {
@@ -24,28 +26,26 @@ class PairTable {
  public:
   PairTable(std::size_t x_states, std::size_t y_states);
 
-  std::uint32_t& operator[](StatePair pair) { return keys_.empty() ? numbers_[key(pair)] : insert(key(pair)); }
-  [[nodiscard]] std::uint32_t at(StatePair pair) const { return numbers_[keys_.empty() ? key(pair) : slot(key(pair))]; }
+  std::uint32_t& operator[](StatePair pair) { return array_.empty() ? insert(key(pair)) : array_[key(pair)]; }
+  [[nodiscard]] std::uint32_t at(StatePair pair) const { return array_.empty() ? find(key(pair)) : array_[key(pair)]; }
 
  private:
-  static constexpr std::uint64_t kFree = std::numeric_limits<std::uint64_t>::max();
-
   [[nodiscard]] std::uint64_t key(StatePair pair) const { return pair.x * y_states_ + pair.y; }
-  /// Where the key is, or would go.
-  [[nodiscard]] std::size_t slot(std::uint64_t key) const;
+  [[nodiscard]] std::uint32_t find(std::uint64_t key) const;
   std::uint32_t& insert(std::uint64_t key);
-  void rehash(std::size_t slots);
 
   std::uint64_t y_states_;
-  std::vector<std::uint32_t> numbers_;
-  std::vector<std::uint64_t> keys_;  ///< of the hash table's slots: a power of two of them, at most half in use
-  std::size_t used_ = 0;
+  std::vector<std::uint32_t> array_;
+  std::unordered_map<std::uint64_t, std::uint32_t> hashed_;
 };
 
 inline constexpr double kBytesPerPair = 500;
 
 /// Throws LimitError, naming `what`, unless a solver has room for so many pairs.
 void require_room_for_pairs(double count, std::string_view what = "the distance");
+
+/// The pairs that the start reaches, or nothing if counting them would take more than about a second.
+std::optional<double> count_reachable_pairs(const DistanceProblem& problem);
 
 /// Its nodes are the pairs in increasing order, and then the start, whose two laws are the start laws.
 class PairGraph {

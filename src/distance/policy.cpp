@@ -206,10 +206,10 @@ void Policy::evaluate(const std::vector<Integer>& values, const Visit& visit) {
 
 Rational Policy::at_start(const std::vector<Integer>& values) const {
   const SparseLaw law = coupling(graph_.start());
-  const IntegerLaw weights(law);
+  const Fractions masses(law, &Atom::mass);
   Integer total;
-  for (std::size_t k = 0; k < law.size(); ++k) total += weights.weights[k] * values[law[k].state];
-  return fraction(total, weights.denominator);
+  for (std::size_t k = 0; k < law.size(); ++k) total += masses.numerators[k] * values[law[k].state];
+  return fraction(total, masses.denominator);
 }
 
 SparseLaw Policy::coupling(std::size_t node, Transport& transport) const {
@@ -222,7 +222,8 @@ SparseLaw Policy::coupling(std::size_t node, Transport& transport) const {
   const std::span<const Cell> cells = tree(node);
   if (cells.empty()) {
     for (std::size_t i = 0; i < p.size(); ++i) {
-      for (std::size_t j = 0; j < q.size(); ++j) add(i, j, p.weights[i] * q.weights[j], p.denominator * q.denominator);
+      for (std::size_t j = 0; j < q.size(); ++j)
+        add(i, j, p.numerators[i] * q.numerators[j], p.denominator * q.denominator);
     }
     return law;
   }

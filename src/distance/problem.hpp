@@ -2,6 +2,7 @@
 // establish everything that the comments below say; the solvers rely on it.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <string>
 #include <variant>
@@ -68,6 +69,19 @@ struct DistanceProblem {
   Metric metric = Metric::discounted_sum;
 
   std::vector<std::string> adjustments{};  ///< one sentence for each change made in reading it
+};
+
+struct StatePair {
+  std::uint32_t x = 0;
+  std::uint32_t y = 0;
+  auto operator<=>(const StatePair&) const = default;
+};
+
+/// A Markovian coupling of two chains is itself a chain, whose states are pairs.
+/// State k of `chain` is pairs[k]. Its row couples P_X(·|x) with P_Y(·|y), and its start couples the two starts.
+struct CouplingKernel {
+  std::vector<StatePair> pairs;  ///< in increasing order
+  Chain chain;
 };
 
 /// One round's draws: (X, X′) from ν_X and (Y, Y′) from ν_Y.

@@ -18,13 +18,6 @@ struct SparseRows {
 
   [[nodiscard]] std::size_t size() const { return offsets.size() - 1; }
 
-  /// Removes every row, and keeps the memory.
-  void clear() {
-    offsets.resize(1);
-    columns.clear();
-    weights.clear();
-  }
-
   /// Row i's part of an array that has an element for each entry.
   template <class Array>
   [[nodiscard]] auto part(Array& entries, std::size_t i) const {

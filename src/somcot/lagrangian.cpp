@@ -68,7 +68,7 @@ class Gradients {
           const std::span<const Integer> alpha = alpha_[side].row(shape.pair(side, own, other));
           g[other] = 0;
           for (std::size_t j = 0; j < law.size(); ++j) {
-            mpz_addmul(gmp(g[other]), gmp(law.weights[j]), gmp(alpha[law.states[j]]));
+            mpz_addmul(gmp(g[other]), gmp(law.numerators[j]), gmp(alpha[law.states[j]]));
           }
         }
         total += instance_.visits(side)[own] * (Rational(choose(side, own, g)) / (law.denominator * common_));
@@ -118,9 +118,9 @@ Mismatch mismatch_of(const Instance& instance, std::size_t side, const JointTabl
         int sign = weight.sign();
         if (j < law.size() && law.states[j] == next) {
           mpz_mul(gmp(left), gmp(weight), mpq_denref(gmp(unit)));
-          mpz_mul(gmp(right), gmp(law.weights[j]), mpq_numref(gmp(unit)));
+          mpz_mul(gmp(right), gmp(law.numerators[j]), mpq_numref(gmp(unit)));
           sign = std::clamp(left.compare(right), -1, 1);
-          signed_law += sign * law.weights[j++];
+          signed_law += sign * law.numerators[j++];
         }
         left_sides += sign * weight;
         result.signs(s, next) = static_cast<std::int8_t>(sign);

@@ -5,18 +5,21 @@
 #include "src/base/limits.hpp"
 
 namespace couplet::bicausal {
+namespace {
+
+const SparseLaw& within_memory(const SparseLaw& law) {
+  const auto bits = static_cast<double>(bit_length(common_denominator(law, &Atom::mass)));
+  require_within(Limit::memory_bytes, static_cast<double>(law.size()) * bits / 8, "a law over its common denominator");
+  return law;
+}
+
+}  // namespace
 
 IntegerLaw::IntegerLaw(const SparseLaw& law)
-    : denominator(common_denominator(law, &Atom::mass)), bits(bit_length(denominator)) {
-  require_within(Limit::memory_bytes, static_cast<double>(law.size()) * static_cast<double>(bits) / 8,
-                 "a law over its common denominator");
-  states.reserve(law.size());
-  weights.reserve(law.size());
-  machine_weights.reserve(law.size());
-  for (const Atom& atom : law) {
-    states.push_back(static_cast<std::uint32_t>(atom.state));
-    weights.push_back(numerator_over(atom.mass, denominator));
-    if (bits < 64) machine_weights.push_back(mpz_get_si(gmp(weights.back())));
+    : Fractions(within_memory(law), &Atom::mass), bits(bit_length(denominator)) {
+  for (std::size_t k = 0; k < law.size(); ++k) {
+    states.push_back(static_cast<std::uint32_t>(law[k].state));
+    if (bits < 64) machine_numerators.push_back(mpz_get_si(gmp(numerators[k])));
   }
 }
 

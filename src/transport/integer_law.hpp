@@ -12,17 +12,15 @@ namespace couplet::bicausal {
 /// In place of the number of a state, a pair or a node.
 inline constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
 
-struct IntegerLaw {
+/// Its numerators sum to its denominator.
+struct IntegerLaw : Fractions {
   explicit IntegerLaw(const SparseLaw& law);
 
   [[nodiscard]] std::size_t size() const { return states.size(); }
 
   std::vector<std::uint32_t> states;
-  std::vector<Integer> weights;  ///< they sum to `denominator`
-  Integer denominator = 1;
-  Bits bits = 0;  ///< of the denominator
-  /// The weights again, if the denominator fits a machine integer.
-  std::vector<std::int64_t> machine_weights;
+  Bits bits;                                     ///< of the denominator
+  std::vector<std::int64_t> machine_numerators;  ///< if the denominator fits a machine integer
 };
 
 /// x · common, for a multiple `common` of the denominator of x.

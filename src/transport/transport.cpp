@@ -37,14 +37,15 @@ void Transport::with_simplex(const IntegerLaw& p, const IntegerLaw& q, Use use) 
     const std::array scales = {mpz_get_ui(gmp(q.denominator)), mpz_get_ui(gmp(p.denominator))};
     denominator_ = scales[0] * scales[1];
     machine_.pose(n, q.size(), [&](std::size_t node, std::int64_t& mass) {
-      mass = node < n ? p.machine_weights[node] * scales[0] : q.machine_weights[node - n] * scales[1];
+      mass = node < n ? p.machine_numerators[node] * scales[0] : q.machine_numerators[node - n] * scales[1];
     });
     use(machine_);
     machine_.write_flows(machine_flows_);
   } else {
     mpz_mul(gmp(denominator_), gmp(p.denominator), gmp(q.denominator));
     long_.pose(n, q.size(), [&](std::size_t node, Integer& mass) {
-      mpz_mul(gmp(mass), gmp(node < n ? p.weights[node] : q.weights[node - n]), gmp((node < n ? q : p).denominator));
+      mpz_mul(gmp(mass), gmp(node < n ? p.numerators[node] : q.numerators[node - n]),
+              gmp((node < n ? q : p).denominator));
     });
     use(long_);
     long_.write_flows(long_flows_);

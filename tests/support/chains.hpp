@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "src/distance/coupling.hpp"
+#include "src/distance/problem.hpp"
 
 namespace couplet::test {
 

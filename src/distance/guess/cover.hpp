@@ -2,8 +2,6 @@
 #pragma once
 
 #include "src/distance/balls.hpp"
-#include "src/distance/confidence.hpp"
-#include "src/transport/transport.hpp"
 
 namespace couplet::bicausal {
 
