@@ -162,7 +162,8 @@ void read_list(NumberArray& array, const Wanted& wanted, const EntryText& text, 
   std::vector<std::pair<std::uint64_t, std::size_t>> order;  // of each entry, its position in one word, and its k
   order.reserve(positions.size());
   for (const auto [i, j] : positions) order.emplace_back(std::uint64_t{i} << 32 | j, order.size());
-  if (!std::ranges::is_sorted(order)) std::ranges::sort(order);
+  if (!std::ranges::is_sorted(order))
+    std::ranges::stable_sort(order, {}, [](const auto& entry) { return entry.first; });
   for (std::size_t k = 0; k < order.size(); ++k)
     positions[k] = {static_cast<std::uint32_t>(order[k].first >> 32), static_cast<std::uint32_t>(order[k].first)};
   read_entries(

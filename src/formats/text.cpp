@@ -36,6 +36,7 @@ std::string lower_case(std::string_view text) {
 
 std::vector<std::string_view> words_of(std::string_view text) {
   std::vector<std::string_view> words;
+  words.reserve(4);  // as many as a line of a model has
   for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
     words.emplace_back(text.begin(), std::ranges::find_if(text, is_blank));
   }
