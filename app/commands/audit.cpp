@@ -80,18 +80,17 @@ Json convergence_json(const audit::Convergence& found, int digits) {
 }
 
 Json audited_claims_json(const AuditRun& run) {
-  Json claims = run.claims.ledger.to_json();
+  Json claims = run.ledger.to_json();
   for (std::size_t i = 0; i < claims.members()->size(); ++i) {
-    const Ledger::Entry& entry = run.claims.ledger.entries()[i];
-    const audit::CaseLedger::Counts& counts = run.claims.counts.at(entry.claim.id);
+    const Ledger::Entry& entry = run.ledger.entries()[i];
     Json& node = (*claims.members())[i].second;
     // What holds on every instance that was tried is not thereby proved.
     if (entry.verdict() == Verdict::holds || entry.verdict() == Verdict::consistent)
       node.set("verdict", "no-counterexample");
-    node.set("checks", counts.checks);
-    node.set("cases", counts.cases);
-    if (run.shard && counts.worst_case) node.set("worst_case", *counts.worst_case);
-    if (run.shard && counts.failed_step_case) node.set("failed_step_case", *counts.failed_step_case);
+    node.set("cases", entry.cases);
+    if (run.settings.shard && entry.worst) node.set("worst_case", entry.worst->generated_case.value());
+    if (run.settings.shard && entry.failed_step)
+      node.set("failed_step_case", entry.failed_step->generated_case.value());
     describe_claim(entry.claim, entry.verdict(), node);
   }
   return claims;
@@ -120,8 +119,10 @@ Outcome run_audit(const AuditOptions& options, const CommonOptions& common) {
   Json& result = outcome.result;
   result.set("seed", run.settings.seed);
   result.set("cases", run.settings.cases);
-  if (run.shard)
-    result.set("shard", Json::object({{"index", run.shard->index}, {"count", run.shard->count}, {"digits", digits}}));
+  if (run.settings.shard)
+    result.set(
+        "shard",
+        Json::object({{"index", run.settings.shard->index}, {"count", run.settings.shard->count}, {"digits", digits}}));
   const audit::Selection& selection = run.settings.selection;
   result.set("selection", Json::object({{"claims", json_list(selection.patterns)},
                                         {"constants", audit::constants_json(selection.constants)}}));
@@ -130,7 +131,7 @@ Outcome run_audit(const AuditOptions& options, const CommonOptions& common) {
     outcome.message = "the audit is incomplete: " + run.stopped;
     result.set("cases_done", run.cases_done);
   }
-  run.claims.ledger.conclude(outcome);
+  run.ledger.conclude(outcome);
   result.set("claims", audited_claims_json(run));
   set_list(result, "problems", run.problems, [&](const AuditRun::UsersProblem& problem) {
     Json node = Json::object({{"name", problem.name}});

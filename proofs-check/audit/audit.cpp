@@ -51,17 +51,17 @@ class Stages {
  public:
   Stages(const AuditOptions& options, const CommonOptions& common)
       : options_(options), run_{settings_of(options, common)}, merges_(std::ranges::any_of(options.files, is_result)) {
-    if (!options.shard.empty()) run_.shard = parse_shard(options.shard);
+    if (!options.shard.empty()) run_.settings.shard = parse_shard(options.shard);
     if (!merges_) std::ranges::for_each(options.files, [&](const AuditFile& file) { read_input(file); });
     if (!options.failures.empty()) make_folder(options.failures);
     if (!inputs_.empty()) return;
-    for (const Claim& claim : selection_.claims) run_.claims.list(claim);
+    for (const Claim& claim : selection_.claims) run_.ledger.entry_of(claim);
   }
 
   AuditRun run() && {
     try {
       for (Input& input : inputs_) audit_input(input);
-      const bool is_whole = inputs_.empty() && !run_.shard;
+      const bool is_whole = inputs_.empty() && !run_.settings.shard;
       if (is_whole) reproduce_errata();
       check_cases();
       if (is_whole) bracket_constants();
@@ -91,9 +91,7 @@ class Stages {
       for (const std::string& change : std::visit([](const auto& kind) { return kind.adjustments; }, problem)) {
         run_.adjustments.push_back(input.name + ": " + change);
       }
-      is_about_it = [&problem](const Claim& claim) {
-        return std::holds_alternative<BridgeProblem>(problem) == claim.is_about<imf::IterationView>();
-      };
+      is_about_it = [trial = Trial{problem}](const Claim& claim) { return concerns(claim, trial); };
     }
     if (std::ranges::any_of(selection_.claims, is_about_it)) return;
     formats::refuse(input.name, "none of the claims asked for is about it; change {} or {}", setting("claim"),
@@ -103,7 +101,7 @@ class Stages {
   void audit_input(Input& input) {
     try {
       if (auto* witness = std::get_if<Witness>(&input.content)) {
-        run_.claims.add(witness->examine(digits_), input.name);
+        run_.ledger.add(witness->examine(digits_), input.name);
         if (witness->check.verdict <= Verdict::exceeded) keep(*witness, false);
       } else {
         std::visit([&](const auto& problem) { audit_problem(problem, input.name); }, std::get<Problem>(input.content));
@@ -116,8 +114,8 @@ class Stages {
   void audit_problem(const BridgeProblem& problem, const std::string& name) {
     require_interior_time(problem);
     const ImfAudit imf =
-        audit_imf(problem, {.iterations = kImfIterations}, digits_, claims_about(ImfTrial(), selection_.claims));
-    run_.claims.add(imf.ledger, name);
+        audit_imf(problem, {.iterations = kImfIterations}, digits_, claims_about({problem}, selection_.claims));
+    run_.ledger.add(imf.ledger, name);
     run_.problems.push_back({name, imf});
     if (!imf.stopped.empty()) throw LimitError(name + ": " + imf.stopped);
   }
@@ -132,8 +130,8 @@ class Stages {
     for (const Claim& claim : selection_.claims) {
       (claim.is_about<somcot::RegretView>() ? of_regrets : others).push_back(claim);
     }
-    run_.claims.add(examine(RunTrial{problem, kRoundsInDoubles, seed_, "theorem", false}, others, digits_), name);
-    run_.claims.add(examine(RunTrial{problem, kRoundsEnclosed, seed_}, of_regrets, digits_), name);
+    run_.ledger.add(examine({problem, kRoundsInDoubles, {}, seed_, "theorem", false}, others, digits_), name);
+    run_.ledger.add(examine({problem, kRoundsEnclosed, {}, seed_}, of_regrets, digits_), name);
     run_.problems.push_back({name});
   }
 
@@ -151,16 +149,15 @@ class Stages {
     std::exception_ptr stop;
     try {
       if (merges_) {
-        merge_shards(options_.files, run_.settings, run_.claims);
+        merge_shards(options_.files, run_.settings, run_.ledger);
         run_.cases_done = run_.settings.cases;
       } else {
-        run_.claims.add_cases(seed_, run_.settings.cases, run_.shard.value_or(Shard()), selection_.claims, digits_,
-                              run_.cases_done);
+        add_cases(run_.settings, run_.ledger, run_.cases_done);
       }
     } catch (const Interrupted&) {
       stop = std::current_exception();
     }
-    for (const Witness& witness : run_.claims.failed_cases(seed_, selection_.claims, digits_)) keep(witness, true);
+    for (const Witness& witness : failed_cases(run_.settings, run_.ledger)) keep(witness, true);
     if (stop) std::rethrow_exception(stop);
   }
 
@@ -171,7 +168,7 @@ class Stages {
       if (!bracket.witness) continue;
       const ExecutionScope keeping(uninterruptible());
       const Ledger ledger = examine(bracket.witness->trial, std::span(&bracket.claim, 1), digits_);
-      run_.claims.add(ledger, bracket.witness->name());
+      run_.ledger.add(ledger, bracket.witness->name());
       keep(*bracket.witness, selection_.constants.empty() || ledger.verdict() == Verdict::refuted);
       if (!bracket.contradicts_proof) continue;
       run_.surprise = fmt::format("{} refutes a value that is recorded as proved", bracket.witness->name());
@@ -183,7 +180,7 @@ class Stages {
     for (const Claim& claim : selection_.claims) {
       if (!claim.is_about<somcot::RunView>()) continue;
       run_.convergence = measure_convergence(claim, seed_, digits_);
-      run_.claims.add(run_.convergence->ledger, "the quantile over seeds");
+      run_.ledger.add(run_.convergence->ledger, "the quantile over seeds");
     }
   }
 

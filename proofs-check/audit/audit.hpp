@@ -6,10 +6,64 @@
 #include <string>
 #include <vector>
 
-#include "proofs-check/audit/cases.hpp"
+#include "proofs-check/audit/errata.hpp"
 
 namespace couplet {
 namespace audit {
+
+/// What an audit is about: the claims, with their constants as asked for, and the errata.
+struct Selection {
+  /// With no pattern and no constant, everything. Otherwise the ids that match a pattern, in which * stands for any
+  /// text, and the claims that use one of the constants. Throws InputError for a pattern or a name that matches none.
+  Selection(std::vector<std::string> asked_patterns, ConstantOverrides asked_constants);
+
+  std::vector<std::string> patterns;
+  ConstantOverrides constants;
+  std::vector<Claim> claims;
+  std::vector<Erratum> errata;
+};
+
+/// A problem, a witness, or the result of a shard.
+struct AuditFile {
+  Json root;
+  Origin origin;
+};
+
+/// The cases whose number leaves the same remainder as `index` on division by `count`.
+struct Shard {
+  std::uint64_t index = 1;  ///< from 1 to count
+  std::uint64_t count = 1;
+};
+
+/// All that an audit of generated cases depends on.
+struct RunSettings {
+  Selection selection;
+  std::uint64_t seed = 0;
+  std::uint64_t cases = 0;
+  int digits = 0;
+  std::optional<Shard> shard{};
+};
+
+/// Checks the claims on a generated case, which depends only on the seed and its index. If that passes a limit, they
+/// are undecided there.
+Ledger examine_case(const RunSettings& run, std::uint64_t index);
+
+/// Adds the shard's part of the cases in order, counting them in `done`, until it is interrupted.
+void add_cases(const RunSettings& run, Ledger& ledger, std::uint64_t& done);
+
+/// A witness for each claim whose worst check is a failure in a generated case.
+std::vector<Witness> failed_cases(const RunSettings& run, const Ledger& ledger);
+
+// A long run in parts. A shard checks only its generated cases; the merge adds up their counts, checks again the
+// worst case of each, and so has the ledger of the whole run.
+
+/// From "I/N". Throws InputError.
+Shard parse_shard(const std::string& text);
+
+/// Throws InputError, naming the files, unless they are the finished shards of one run, each exactly once.
+RunSettings settings_of_shards(const std::vector<AuditFile>& files);
+
+void merge_shards(const std::vector<AuditFile>& files, const RunSettings& run, Ledger& merged);
 
 /// For each constant, a bracket: the weakest value that a certified witness refutes, and the value that is proved.
 struct Bracket {
@@ -70,9 +124,8 @@ struct AuditRun {
   };
 
   audit::RunSettings settings;
-  std::optional<audit::Shard> shard{};
   std::vector<std::string> adjustments{};
-  audit::CaseLedger claims{};
+  Ledger ledger{};
   std::uint64_t cases_done = 0;
   std::vector<UsersProblem> problems{};
   std::vector<audit::Bracket> brackets{};

@@ -1,10 +1,9 @@
-#include "proofs-check/audit/cases.hpp"
-
 #include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <algorithm>
 
+#include "proofs-check/audit/audit.hpp"
 #include "proofs-check/claims/claim.hpp"
 #include "proofs-check/search/spaces.hpp"
 #include "src/base/errors.hpp"
@@ -26,6 +25,24 @@ somcot::Dual random_dual(const DistanceProblem& problem, Random& random) {
   }
   for (Rational& entry : dual.v) entry = random.between(-16, 16) * unit;
   return dual;
+}
+
+/// Of every 16, eight are for IMF, seven are points, and one is a SOMCOT run.
+Trial generated_case(std::uint64_t seed, std::uint64_t index) {
+  Random random(seed, index);
+  Genome genome{.plan = random.next()};
+  GeneReader genes(genome);
+  const bool from_a_shape = random.below(4) != 0;
+  if (index % 2 == 0) {
+    return from_a_shape ? Trial{random_bridge(imf_shapes(), {4, 3}, random), 3} : imf_space(genes);
+  }
+  const bool is_run = index % 16 == 3;
+  if (!from_a_shape) return is_run ? run_space(genes) : point_space(genes);
+  DistanceProblem problem = random_distance(somcot_shapes(), {3, 3, 3}, random);
+  if (is_run) return {std::move(problem), 1 + random.below(12), std::nullopt, random.below(1'000'000)};
+  somcot::Point point = point_near_feasible(problem, genes);
+  point.dual = random_dual(problem, random);
+  return {std::move(problem), 0, std::move(point)};
 }
 
 }  // namespace
@@ -53,83 +70,41 @@ Selection::Selection(std::vector<std::string> asked_patterns, ConstantOverrides 
   if (!unmatched.empty()) require_known_name(setting("claim"), unmatched.front(), known);
 }
 
-Trial generated_case(std::uint64_t seed, std::uint64_t index) {
-  Random random(seed, index);
-  Genome genome{.plan = random.next()};
-  GeneReader genes(genome);
-  const bool from_a_shape = random.below(4) != 0;
-  if (index % 2 == 0) {
-    return from_a_shape ? ImfTrial{random_bridge(imf_shapes(), {4, 3}, random), 3} : imf_space(genes);
-  }
-  const bool is_run = index % 16 == 3;
-  if (!from_a_shape) return is_run ? run_space(genes) : point_space(genes);
-  DistanceProblem problem = random_distance(somcot_shapes(), {3, 3, 3}, random);
-  if (is_run) return RunTrial{std::move(problem), 1 + random.below(12), random.below(1'000'000)};
-  somcot::Point point = point_near_feasible(problem, genes);
-  point.dual = random_dual(problem, random);
-  return PointTrial{std::move(problem), std::move(point)};
-}
-
-Ledger examine_case(std::uint64_t seed, std::uint64_t index, std::span<const Claim> claims, int digits) {
-  const Trial trial = generated_case(seed, index);
+Ledger examine_case(const RunSettings& run, std::uint64_t index) {
+  const Trial trial = generated_case(run.seed, index);
   try {
-    return examine(trial, claims, digits);
+    return examine(trial, run.selection.claims, run.digits);
   } catch (const Interrupted&) {
     throw;
   } catch (const LimitError& error) {
     Ledger ledger;
-    for (const Claim& claim : claims_about(trial, claims)) ledger.record(claim, {{.name = error.what()}}, "");
+    for (const Claim& claim : claims_about(trial, run.selection.claims)) ledger.record(claim, {{error.what()}}, "");
     return ledger;
   }
 }
 
-void CaseLedger::list(const Claim& claim) {
-  ledger.record(claim, {}, "");
-  counts.try_emplace(claim.id);
-}
-
-void CaseLedger::add(const Ledger& trial, const std::string& place, std::optional<std::uint64_t> generated) {
-  for (const Ledger::Entry& entry : trial.entries()) {
-    list(entry.claim);
-    Counts& own = counts.at(entry.claim.id);
-    own.cases += entry.checks > 0 ? 1 : 0;
-    own.checks += entry.checks;
-    const auto at = [&](const std::string& inner) { return inner.empty() ? place : place + ", " + inner; };
-    if (entry.worst && ledger.record(entry.claim, {*entry.worst}, at(entry.place))) own.worst_case = generated;
-    if (entry.failed_step && ledger.record(entry.claim, {*entry.failed_step}, at(entry.failed_step_place))) {
-      own.failed_step_case = generated;
-    }
-  }
-}
-
-void CaseLedger::add_case(const Ledger& trial, std::uint64_t index) {
-  add(trial, fmt::format("case {}", index), index);
-}
-
-void CaseLedger::add_cases(std::uint64_t seed, std::uint64_t cases, Shard shard, std::span<const Claim> claims,
-                           int digits, std::uint64_t& done) {
+void add_cases(const RunSettings& run, Ledger& ledger, std::uint64_t& done) {
+  const Shard shard = run.shard.value_or(Shard());
   const std::uint64_t first = shard.index % shard.count;
-  const std::uint64_t total = cases > first ? (cases - first - 1) / shard.count + 1 : 0;
+  const std::uint64_t total = run.cases > first ? (run.cases - first - 1) / shard.count + 1 : 0;
   require_within(Limit::operations, kOperationsPerCase * static_cast<double>(total), setting("cases"));
   while (done < total) {
     report_progress("case", static_cast<double>(done), static_cast<double>(total));
     std::vector<Ledger> block(std::min(total - done, kCasesPerThreadAndBlock * execution().threads));
     const auto index = [&](std::size_t i) { return first + (done + i) * shard.count; };
-    parallel_for(block.size(), kOperationsPerCase,
-                 [&](std::size_t i) { block[i] = examine_case(seed, index(i), claims, digits); });
-    for (std::size_t i = 0; i < block.size(); ++i) add_case(block[i], index(i));
+    parallel_for(block.size(), kOperationsPerCase, [&](std::size_t i) { block[i] = examine_case(run, index(i)); });
+    for (std::size_t i = 0; i < block.size(); ++i) ledger.add(block[i], fmt::format("case {}", index(i)), index(i));
     done += block.size();
   }
 }
 
-std::vector<Witness> CaseLedger::failed_cases(std::uint64_t seed, std::span<const Claim> claims, int digits) const {
+std::vector<Witness> failed_cases(const RunSettings& run, const Ledger& ledger) {
   std::vector<Witness> witnesses;
-  for (const Claim& claim : claims) {
-    const std::string& id = claim.id;
-    const auto entry = std::ranges::find(ledger.entries(), id, [](const Ledger::Entry& e) { return e.claim.id; });
-    if (ledger.verdict(id) > Verdict::exceeded || !counts.at(id).worst_case) continue;
-    const Witness found{id, claim, generated_case(seed, *counts.at(id).worst_case), *entry->worst, entry->place};
-    witnesses.push_back(entry->verdict() == Verdict::refuted ? certified(found, digits).value_or(found) : found);
+  for (const Ledger::Entry& entry : ledger.entries()) {
+    if (entry.verdict() > Verdict::exceeded || !entry.worst->generated_case) continue;
+    const Witness found{entry.claim.id, entry.claim, generated_case(run.seed, *entry.worst->generated_case),
+                        *entry.worst};
+    witnesses.push_back(entry.verdict() == Verdict::refuted ? certified(found, run.digits).value_or(found) : found);
   }
   return witnesses;
 }

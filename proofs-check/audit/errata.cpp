@@ -21,11 +21,11 @@ void expect_false(Evidence& evidence, Check check, std::string note = {}) {
 }
 
 /// Two states and fair marginals. Each step stays with probability `stay`, and η has `off_diagonal` off its diagonal.
-ImfTrial symmetric_trial(const Rational& stay, std::size_t interior_times, const Rational& off_diagonal) {
+Trial symmetric_trial(const Rational& stay, std::size_t interior_times, const Rational& off_diagonal) {
   const Rational half = fraction(1, 2);
   const Matrix<Rational> step = {{stay, 1 - stay}, {1 - stay, stay}};
   const Matrix<Rational> eta = {{half - off_diagonal, off_diagonal}, {off_diagonal, half - off_diagonal}};
-  return {{{half, half}, {half, half}, MarkovReference{Transitions{{step}}, interior_times}, eta}};
+  return {BridgeProblem{{half, half}, {half, half}, MarkovReference{Transitions{{step}}, interior_times}, eta}, 2};
 }
 
 Check worst_check(const Trial& trial, const Claim& claim, int digits) {
@@ -45,14 +45,14 @@ imf::IterationView plain_iteration(std::size_t k, int digits) {
     last = view;
     return true;
   };
-  const BridgeProblem problem = symmetric_trial(fraction(3, 4), 1, fraction(1, 10)).problem;
+  const BridgeProblem problem = *symmetric_trial(fraction(3, 4), 1, fraction(1, 10)).bridge();
   const std::string stopped = solve_imf(problem, {.iterations = k + 1}, digits, keep).stopped;
   if (!stopped.empty()) throw LimitError(stopped);
   return last;
 }
 
 Evidence lemma4_at_the_start(int digits) {
-  const ImfTrial trial = symmetric_trial(fraction(1, 2), 1, 1 / power(10, 100));
+  const Trial trial = symmetric_trial(fraction(1, 2), 1, 1 / power(10, 100));
   Claim from_zero = imf::lemma4();
   from_zero.override_constants({{"imf.lemma4.first_k", 0}});
   Evidence evidence;
@@ -63,8 +63,8 @@ Evidence lemma4_at_the_start(int digits) {
 }
 
 Evidence no_interior_time(int digits) {
-  const ImfTrial without = symmetric_trial(fraction(3, 4), 0, fraction(1, 10));
-  const ImfTrial with_one = symmetric_trial(fraction(3, 4), 1, fraction(1, 10));
+  const Trial without = symmetric_trial(fraction(3, 4), 0, fraction(1, 10));
+  const Trial with_one = symmetric_trial(fraction(3, 4), 1, fraction(1, 10));
   Evidence evidence;
   for (const Claim& claim : {imf::lemma2(), imf::lemma3(), imf::lemma4(), imf::theorem1()}) {
     add_witness(evidence, {"erratum.interior-time", claim, without}, digits, claim.id + " with N = 0");
@@ -140,8 +140,8 @@ Evidence inverted_radii(int digits) {
   const Rational h = fraction(1, 2);
   const Chain x{2, {{{1, 1}}, {{1, 1}}}, {{0, 1}}};
   const Chain y{1, {{{0, 1}}}, {{0, 1}}};
-  const PointTrial trial{{x, y, RewardCost{{0, 1}, {0}}, 1 - h},
-                         {somcot::joint_table({{1, 0}, {0, 0}}), {{{1, 1}, {1, 0}}}}};
+  const Trial trial{DistanceProblem{x, y, RewardCost{{0, 1}, {0}}, 1 - h}, 0,
+                    somcot::Point{somcot::joint_table({{1, 0}, {0, 0}}), {{{1, 1}, {1, 0}}}}};
   Claim inverted = somcot::lemma1();
   inverted.override_constants({{"somcot.lemma1.alpha_radius", h * h / 6}, {"somcot.lemma1.v_radius", h * h / 2}});
   Evidence evidence;

@@ -73,20 +73,15 @@ somcot::Point read_point(const Field& field, const somcot::PairGrid& shape) {
   return point;
 }
 
-somcot::PairGrid shape_of(const DistanceProblem& problem) { return {{problem.x.states, problem.y.states}}; }
-
 Trial read_trial(const Field& root, const Origin& origin) {
   const Origin inside{origin.folder, origin.name + ": instance"};
-  Problem problem = read_problem(root.member("instance", "a problem").node(), inside);
-  if (auto* bridge = std::get_if<BridgeProblem>(&problem)) {
-    return ImfTrial{std::move(*bridge), root.member("iterations", "2").count(1)};
-  }
-  const auto& chains = std::get<DistanceProblem>(problem);
-  if (const auto point = root.find("point")) return PointTrial{chains, read_point(*point, shape_of(chains))};
+  Trial trial{read_problem(root.member("instance", "a problem").node(), inside)};
+  if (trial.bridge() != nullptr) return {trial.problem, root.member("iterations", "2").count(1)};
+  if (const auto point = root.find("point")) return {trial.problem, 0, read_point(*point, trial.shape())};
   const Field run = root.member("run", R"({"iterations": 10, "seed": 0, "steps": "theorem"})");
   run.allow_keys({"iterations", "seed", "steps"});
-  return RunTrial{chains, run.member("iterations", "10").count(1), run.member("seed", "0").count(0),
-                  run.member("steps", R"("theorem")").text()};
+  return {trial.problem, run.member("iterations", "10").count(1), std::nullopt, run.member("seed", "0").count(0),
+          run.member("steps", R"("theorem")").text()};
 }
 
 /// All that a replay reads.
@@ -97,27 +92,27 @@ void describe_witness(const Witness& witness, Json& node) {
   for (const Constant& own : claim.constants) constants[claim.id + "." + own.name] = own.value;
   node.set("constants", constants_json(constants));
   const ExecutionScope writing(uninterruptible());
-  std::visit([&](const auto& trial) { node.set("instance", problem_to_json(trial.problem)); }, witness.trial);
-  if (const auto* trial = std::get_if<ImfTrial>(&witness.trial)) node.set("iterations", trial->iterations);
-  if (const auto* trial = std::get_if<PointTrial>(&witness.trial)) {
-    node.set("point", point_json(trial->point, shape_of(trial->problem)));
-  }
-  if (const auto* trial = std::get_if<RunTrial>(&witness.trial)) {
-    node.set("run", Json::object({{"iterations", trial->rounds}, {"seed", trial->seed}, {"steps", trial->steps}}));
+  const Trial& trial = witness.trial;
+  std::visit([&](const auto& problem) { node.set("instance", problem_to_json(problem)); }, trial.problem);
+  if (trial.bridge() != nullptr) {
+    node.set("iterations", trial.iterations);
+  } else if (trial.point) {
+    node.set("point", point_json(*trial.point, trial.shape()));
+  } else {
+    node.set("run", Json::object({{"iterations", trial.iterations}, {"seed", trial.seed}, {"steps", trial.steps}}));
   }
 }
 
 }  // namespace
 
 Ledger Witness::examine(int digits) {
-  const auto* imf = std::get_if<ImfTrial>(&trial);
-  if (imf != nullptr && markov_reference(imf->problem).interior_times == 0) claim.outside_hypotheses = "N = 0";
+  if (trial.bridge() != nullptr && markov_reference(*trial.bridge()).interior_times == 0)
+    claim.outside_hypotheses = "N = 0";
   Ledger ledger = couplet::examine(trial, std::span(&claim, 1), digits);
   const Ledger::Entry& entry = ledger.entries().at(0);
   const bool shows_step =
       entry.failed_step && (entry.verdict() != Verdict::refuted || entry.failed_step->name == recorded);
-  check = (shows_step ? entry.failed_step : entry.worst).value_or(Check());
-  place = shows_step ? entry.failed_step_place : entry.place;
+  check = (shows_step ? entry.failed_step : entry.worst).value_or(PlacedCheck());
   return ledger;
 }
 
@@ -144,7 +139,7 @@ Json to_json(const Witness& witness) {
   Json node = Json::object({{"format_version", kResultFormatVersion}, {"name", witness.name()}});
   describe_witness(witness, node);
   node.set("statement", witness.claim.text());
-  node.set("check", to_json(witness.check, witness.claim.id)).set("at", witness.place);
+  node.set("check", to_json(witness.check, witness.claim.id));
   if (!witness.file.empty()) node.set("file", witness.file);
   return node;
 }

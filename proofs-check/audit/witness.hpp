@@ -13,8 +13,7 @@ struct Witness {
   std::string subject;  ///< the claim, the constant or the erratum for which it was sought
   Claim claim;          ///< with the constants that fail
   Trial trial;
-  Check check{};
-  std::string place{};     ///< of the check, such as "k = 0"
+  PlacedCheck check{};
   std::string recorded{};  ///< the name of the check in the file that it was read from
   std::string file{};      ///< if it was saved
 

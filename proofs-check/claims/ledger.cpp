@@ -27,6 +27,26 @@ std::string changes_of(const Claim& claim) {
   return changes;
 }
 
+void keep_if_worse(Ledger::Entry& entry, const Claim& claim, const Check& check, const std::string& place,
+                   std::optional<std::uint64_t> generated_case) {
+  if (check.is_proof_step) {
+    if (check.verdict != Verdict::refuted) return;
+    if (entry.failed_step && log2_tightness(check) <= log2_tightness(*entry.failed_step)) return;
+    entry.failed_step = {check, place, generated_case};
+    return;
+  }
+  const double tightness = log2_tightness(check);
+  const bool tighter = check.verdict == entry.verdict() && tightness > entry.tightness;
+  if (entry.worst && check.verdict >= entry.verdict() && !tighter) return;
+  // Witnesses may bring one claim with several values of its constants.
+  if (claim.outside_hypotheses != entry.claim.outside_hypotheses ||
+      !std::ranges::equal(claim.constants, entry.claim.constants, {}, &Constant::value, &Constant::value)) {
+    entry.claim = claim;
+  }
+  entry.worst = {check, place, generated_case};
+  entry.tightness = tightness;
+}
+
 }  // namespace
 
 Json to_json(const Check& check, std::string_view claim_id) {
@@ -42,34 +62,36 @@ Json to_json(const Check& check, std::string_view claim_id) {
   return node;
 }
 
-bool Ledger::record(const Claim& claim, const std::vector<Check>& checks, const std::string& place) {
-  auto entry = std::ranges::find_if(entries_, [&](const Entry& e) { return e.claim.id == claim.id; });
-  if (entry == entries_.end()) entry = entries_.insert(entry, Entry{claim});
-  bool is_kept = false;
+Json to_json(const PlacedCheck& check, std::string_view claim_id) {
+  Json node = to_json(static_cast<const Check&>(check), claim_id);
+  node.set("at", check.place);
+  return node;
+}
+
+Ledger::Entry& Ledger::entry_of(const Claim& claim) {
+  const auto entry = std::ranges::find_if(entries_, [&](const Entry& e) { return e.claim.id == claim.id; });
+  return entry != entries_.end() ? *entry : entries_.emplace_back(Entry{claim});
+}
+
+void Ledger::record(const Claim& claim, const std::vector<Check>& checks, const std::string& place) {
+  Entry& entry = entry_of(claim);
   for (const Check& check : checks) {
-    if (check.verdict != Verdict::not_applicable) ++entry->checks;
-    if (check.is_proof_step) {
-      if (check.verdict != Verdict::refuted) continue;
-      if (entry->failed_step && log2_tightness(check) <= log2_tightness(*entry->failed_step)) continue;
-      entry->failed_step = check;
-      entry->failed_step_place = place;
-      is_kept = true;
-      continue;
-    }
-    const double tightness = log2_tightness(check);
-    const bool tighter = check.verdict == entry->verdict() && tightness > entry->tightness;
-    if (entry->worst && check.verdict >= entry->verdict() && !tighter) continue;
-    // Witnesses may bring one claim with several values of its constants.
-    if (claim.outside_hypotheses != entry->claim.outside_hypotheses ||
-        !std::ranges::equal(claim.constants, entry->claim.constants, {}, &Constant::value, &Constant::value)) {
-      entry->claim = claim;
-    }
-    entry->worst = check;
-    entry->tightness = tightness;
-    entry->place = place;
-    is_kept = true;
+    if (check.verdict != Verdict::not_applicable) ++entry.checks;
+    keep_if_worse(entry, claim, check, place, std::nullopt);
   }
-  return is_kept;
+}
+
+void Ledger::add(const Ledger& trial, const std::string& place, std::optional<std::uint64_t> generated_case) {
+  for (const Entry& other : trial.entries_) {
+    Entry& entry = entry_of(other.claim);
+    entry.cases += other.checks > 0 ? 1 : 0;
+    entry.checks += other.checks;
+    for (const auto& kept : {other.worst, other.failed_step}) {
+      if (kept)
+        keep_if_worse(entry, other.claim, *kept, kept->place.empty() ? place : place + ", " + kept->place,
+                      generated_case);
+    }
+  }
 }
 
 Verdict Ledger::verdict(std::string_view claim_id) const {
@@ -90,10 +112,8 @@ Json Ledger::to_json() const {
                                                           {"statement", entry.claim.text()},
                                                           {"source", entry.claim.attribution()},
                                                           {"checks", entry.checks}}));
-    if (entry.worst) node.set("worst", couplet::to_json(*entry.worst, entry.claim.id)).set("at", entry.place);
-    if (entry.failed_step) {
-      node.set("failed_step", couplet::to_json(*entry.failed_step, entry.claim.id)).set("at", entry.failed_step_place);
-    }
+    if (entry.worst) node.set("worst", couplet::to_json(*entry.worst, entry.claim.id));
+    if (entry.failed_step) node.set("failed_step", couplet::to_json(*entry.failed_step, entry.claim.id));
     Json changed;
     for (const Constant& own : entry.claim.constants) {
       if (own.changed_from) changed.set(entry.claim.id + "." + own.name, constant_text(own.value));
@@ -111,16 +131,16 @@ void Ledger::conclude(Outcome& outcome) const {
       std::ranges::find_if(entries_, [](const Entry& e) { return e.failed_step && !e.claim.is_changed(); });
   if (entry->verdict() == Verdict::refuted) {
     outcome.status = Status::refuted;
-    outcome.message = fmt::format("{}{} is refuted at {}: {}", entry->claim.id, changes_of(entry->claim), entry->place,
-                                  entry->worst->name);
+    outcome.message = fmt::format("{}{} is refuted at {}: {}", entry->claim.id, changes_of(entry->claim),
+                                  entry->worst->place, entry->worst->name);
   } else if (gap != entries_.end()) {
     outcome.status = Status::refuted;
     outcome.message = fmt::format("{} is not refuted, but a step of its proof fails at {}: {}", gap->claim.id,
-                                  gap->failed_step_place, gap->failed_step->name);
+                                  gap->failed_step->place, gap->failed_step->name);
   } else if (entry->verdict() == Verdict::undecided && outcome.status == Status::done) {
     outcome.status = Status::undecided;
     outcome.message = fmt::format("{} is undecided at {}: {}; more precision may decide it ({}, {})", entry->claim.id,
-                                  entry->place, entry->worst->name, setting("digits"), setting("max-precision"));
+                                  entry->worst->place, entry->worst->name, setting("digits"), setting("max-precision"));
   }
 }
 

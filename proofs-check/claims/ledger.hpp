@@ -14,23 +14,32 @@ namespace couplet {
 /// {"claim", "check", "verdict"}, with "relation", "left", "right" and "slack" if it applies, and "note" if it has one.
 Json to_json(const Check& check, std::string_view claim_id);
 
+struct PlacedCheck : Check {
+  std::string place{};                            ///< where it was made, such as "k = 3"
+  std::optional<std::uint64_t> generated_case{};  ///< if that was in such a case of an audit
+};
+
+/// The same, with "at".
+Json to_json(const PlacedCheck& check, std::string_view claim_id);
+
 class Ledger {
  public:
   struct Entry {
     Claim claim;
-    std::size_t checks = 0;
-    std::optional<Check> worst{};
+    std::uint64_t checks = 0;
+    std::uint64_t cases = 0;  ///< of the ledgers that were added, those in which a check applied
+    std::optional<PlacedCheck> worst{};
     double tightness = 0;
-    std::string place{};
-    std::optional<Check> failed_step{};  ///< the one that fails by most
-    std::string failed_step_place{};
+    std::optional<PlacedCheck> failed_step{};  ///< the one that fails by most
 
     [[nodiscard]] Verdict verdict() const { return worst ? worst->verdict : Verdict::not_applicable; }
   };
 
-  /// Lists the claim, and counts its checks. `place` is where they were made, such as "k = 3".
-  /// Tells whether one of them is now the worst check, or the failed step.
-  bool record(const Claim& claim, const std::vector<Check>& checks, const std::string& place);
+  /// Lists the claim, if it is new.
+  Entry& entry_of(const Claim& claim);
+  void record(const Claim& claim, const std::vector<Check>& checks, const std::string& place);
+  /// Takes in the ledger of one trial. Of equally bad checks the earlier is kept.
+  void add(const Ledger& trial, const std::string& place, std::optional<std::uint64_t> generated_case = std::nullopt);
 
   /// The worst verdict of one claim, or of all; `not_applicable` if nothing was checked.
   [[nodiscard]] Verdict verdict(std::string_view claim_id) const;
@@ -39,9 +48,7 @@ class Ledger {
   /// In the order in which the claims were first recorded.
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 
-  /// A result's "claims": id → {"verdict", "statement", "source", "checks": a count, "worst": a check and its "at"}.
-  /// The worst check is the tightest among those with the worst verdict. "statement" is the one that was checked:
-  /// "changed" gives the constants that are not as stated. "failed_step" is a check too, with its "at".
+  /// A result's "claims". The worst check is the tightest among those with the worst verdict.
   [[nodiscard]] Json to_json() const;
 
   /// Sets "claims" in the result, and the status and message if a claim is refuted or undecided. A step that

@@ -34,14 +34,14 @@ std::optional<Trial> shaped_trial(Subject subject, Random& random) {
         random_distance(subject == Subject::somcot ? somcot_shapes() : distance_shapes(), {3, 3, 3}, random);
     chains.cost = tabulate(chains.x.states, chains.y.states,
                            [&](std::size_t x, std::size_t y) { return cost_at(chains.cost, x, y); });
-    return ProblemTrial<DistanceProblem>{std::move(chains)};
+    return Trial{std::move(chains)};
   }
   BridgeProblem problem = random_bridge(subject == Subject::imf ? imf_shapes() : bridge_shapes(), {3, 2}, random);
   if (const auto* markov = std::get_if<MarkovReference>(&problem.reference)) {
     if (!has_rational_steps(problem)) return std::nullopt;
     problem.reference = MarkovReference{Transitions{exact_reference_steps(problem)}, markov->interior_times};
   }
-  return ProblemTrial<BridgeProblem>{std::move(problem)};
+  return Trial{std::move(problem)};
 }
 
 bool has_a_zero_side(const Check& check) { return certainly_zero(check.left) || certainly_zero(check.right); }
@@ -84,7 +84,7 @@ class Falsifier {
     if (checks.empty()) throw InputError("the claim gave two answers for one problem; let it depend on nothing else");
     const auto worst = std::ranges::min_element(checks, {}, looseness);
     found_.is_refuted = worst->verdict == Verdict::refuted;
-    found_.instance = problem_of(simplest);
+    found_.instance = simplest.problem;
     found_.index = static_cast<std::size_t>(worst - checks.begin());
     found_.sides = {worst->left, worst->right};
     return std::move(found_);
@@ -92,11 +92,10 @@ class Falsifier {
 
  private:
   std::vector<Check> checks_on(const Trial& trial) {
-    const Problem problem = problem_of(trial);
     const int most = found_.ties + found_.undecided < kEarlyTies ? kDigitsOfAnEarlyTie : digits_of_a_tie_;
     const auto attempt = [&](Bits bits) -> std::optional<std::vector<Check>> {
       const auto digits = static_cast<int>(kFirstDigits * bits / bits_for_digits(kFirstDigits));
-      const std::optional<Inequalities> sides = claim_(problem, digits);
+      const std::optional<Inequalities> sides = claim_(trial.problem, digits);
       std::vector<Check> checks(sides ? 0 : 1);
       for (const auto& [left, right] : sides.value_or(Inequalities())) checks.push_back(at_most({}, left, right));
       if (!needs_more_bits(checks)) {

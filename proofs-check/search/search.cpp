@@ -74,12 +74,6 @@ Value simplified(Value value, Simpler simpler, Passes passes) {
   return value;
 }
 
-/// Of one evaluation with short numbers.
-double least_work(const Trial& trial) {
-  if (std::holds_alternative<RunTrial>(trial)) return 20;
-  return std::holds_alternative<ImfTrial>(trial) ? 5 : 1;
-}
-
 /// Lower is better: the rung refuted, or above the top rung how far the top is from being refuted.
 struct Candidate {
   Genome genome{};
@@ -125,7 +119,8 @@ class Search {
     throw_if_interrupted();
     const Trial trial = trial_of(genome);
     const double size = genome.length() / 256;
-    work_ += least_work(trial) + size + size * size / 64;
+    const double with_short_numbers = trial.iterations == 0 ? 1 : trial.bridge() != nullptr ? 5 : 20;
+    work_ += with_short_numbers + size + size * size / 64;
     ++evaluations_;
     return within_limits([&] { return request_.judge_of(trial, digits_); });
   }

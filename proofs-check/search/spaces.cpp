@@ -139,13 +139,13 @@ somcot::Point point_near_feasible(const DistanceProblem& problem, GeneReader& ge
 Trial point_space(GeneReader& genes) {
   DistanceProblem problem = chains_from_genes(genes);
   somcot::Point point = point_near_feasible(problem, genes);
-  return PointTrial{std::move(problem), std::move(point)};
+  return {std::move(problem), 0, std::move(point)};
 }
 
 Trial run_space(GeneReader& genes) {
   // Steps beyond 16 would only make the exponentials long.
   const auto step = [&] { return to_string(16 * genes.proportion()); };
-  RunTrial trial{chains_from_genes(genes), genes.size({2, 3, 5, 8}), genes.choice(64)};
+  Trial trial{chains_from_genes(genes), genes.size({2, 3, 5, 8}), std::nullopt, genes.choice(64)};
   trial.steps += ",eta=" + step();
   trial.steps += ",beta=" + step();
   return trial;
@@ -164,12 +164,10 @@ Trial imf_space(GeneReader& genes) {
   problem.initial_coupling = tabulate(states, states, [&](std::size_t i, std::size_t j) {
     return part * vertex(i, j) + (1 - part) * problem.mu[i] * problem.nu[j];
   });
-  return ImfTrial{std::move(problem)};
+  return {std::move(problem), 2};
 }
 
-Trial markov_space(GeneReader& genes) {
-  return ProblemTrial<BridgeProblem>{std::get<ImfTrial>(imf_space(genes)).problem};
-}
+Trial markov_space(GeneReader& genes) { return {imf_space(genes).problem}; }
 
 Trial bridge_space(GeneReader& genes) {
   BridgeProblem problem{genes.law(genes.size({2, 2, 3})), genes.law(genes.size({2, 2, 3})), StaticKernel()};
@@ -182,7 +180,7 @@ Trial bridge_space(GeneReader& genes) {
     // An ε below 1/1000 would only make the exponentials long.
     problem.reference = GibbsKernel{entries(&GeneReader::proportion), std::max(genes.weight(), fraction(1, 1000))};
   }
-  return ProblemTrial<BridgeProblem>{std::move(problem)};
+  return {std::move(problem)};
 }
 
 Trial distance_space(GeneReader& genes) {
@@ -194,8 +192,8 @@ Trial distance_space(GeneReader& genes) {
     if (costs == Costs::any) return genes.proportion();
     return Rational(costs == Costs::mismatch ? (x == y ? 0 : 1) : genes.choice(2));
   };
-  return ProblemTrial<DistanceProblem>{
-      {chain_from_genes(n, genes), chain_from_genes(m, genes), tabulate(n, m, cost), genes.proportion()}};
+  return {DistanceProblem{chain_from_genes(n, genes), chain_from_genes(m, genes), tabulate(n, m, cost),
+                          genes.proportion()}};
 }
 
 }  // namespace couplet

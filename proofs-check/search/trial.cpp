@@ -1,7 +1,12 @@
 #include "proofs-check/search/trial.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <memory>
+
+#include "src/base/errors.hpp"
+#include "src/base/execution.hpp"
 #include "src/problems/shrinking.hpp"
 
 namespace couplet {
@@ -44,52 +49,118 @@ Bits longest_denominator(const somcot::Point& point) {
   return bits;
 }
 
-/// Those given, and then the trial with each simpler problem.
-template <class Kind>
-std::vector<Trial> with_simpler_problems(const Kind& trial, std::vector<Trial> simpler = {}) {
-  for (auto& problem : simpler_problems(trial.problem)) {
-    std::get<Kind>(simpler.emplace_back(trial)).problem = std::move(problem);
+using somcot::PointView;
+
+/// A run that ended early gives no verdict on the whole trial.
+void require_whole(const std::string& stopped) {
+  throw_if_interrupted();
+  if (!stopped.empty()) throw LimitError(stopped);
+}
+
+/// Of a point, or of the end of a run.
+class SomcotViews {
+ public:
+  SomcotViews(const Trial& trial, int digits)
+      : instance_(trial.chains(), digits),
+        options_{.iterations = trial.iterations,
+                 .seed = trial.seed,
+                 .steps = trial.steps,
+                 .checkpoints = {trial.iterations},
+                 .certify_iterates = trial.true_iterates} {
+    if (trial.point) {
+      point_.emplace(instance_, *trial.point);
+      return;
+    }
+    SomcotRun run = solve_somcot(instance_, options_);
+    require_whole(run.stopped);
+    end_ = std::move(run.last);
   }
-  return simpler;
-}
 
-template <class Kind>
-std::vector<Trial> neighbours(const ProblemTrial<Kind>& trial) {
-  return with_simpler_problems(trial);
-}
+  [[nodiscard]] std::string place() const { return end_ ? fmt::format("k = {}", end_->rounds) : "the point"; }
 
-std::vector<Trial> neighbours(const ImfTrial& trial) {
-  std::vector<Trial> simpler;
-  if (trial.iterations > 1) simpler.emplace_back(ImfTrial{trial.problem, trial.iterations - 1});
-  return with_simpler_problems(trial, std::move(simpler));
-}
-
-std::vector<Trial> neighbours(const RunTrial& trial) {
-  std::vector<Trial> simpler;
-  if (trial.rounds > 1) std::get<RunTrial>(simpler.emplace_back(trial)).rounds /= 2;
-  return with_simpler_problems(trial, std::move(simpler));
-}
-
-std::vector<Trial> neighbours(const PointTrial& trial) {
-  const somcot::PairGrid shape{{trial.problem.x.states, trial.problem.y.states}};
-  std::vector<Trial> simpler;
-  if (!trial.point.dual.v.empty()) std::get<PointTrial>(simpler.emplace_back(trial)).point.dual = {};
-  simpler = with_simpler_problems(trial, std::move(simpler));
-  std::erase_if(simpler, [&](const Trial& other) {
-    const DistanceProblem& problem = std::get<PointTrial>(other).problem;
-    return problem.x.states * problem.y.states != shape.pairs();
-  });
-  for (unsigned long places = 0;; places += 1 + places / 4) {
-    const Rational scale = power(10, places);
-    if (bit_length(scale) >= longest_denominator(trial.point)) return simpler;
-    if (auto point = rounded_point(trial.point, shape, scale)) simpler.emplace_back(PointTrial{trial.problem, *point});
+  [[nodiscard]] std::vector<Check> sides(const Claim& claim) const {
+    if (!end_) return claim.sides_on(point_.value());
+    std::vector<Check> checks = sides_at(*end_, claim);
+    if (!claim.takes_specimens) return checks;
+    for (const somcot::Specimen& specimen : proposition1_specimens(instance_)) {
+      std::ranges::move(claim.sides_on(specimen.view), std::back_inserter(checks));
+    }
+    return checks;
   }
-}
+
+ private:
+  somcot::Instance instance_;
+  SomcotOptions options_;
+  std::optional<PointView> point_;
+  std::optional<somcot::CheckpointView> end_;
+};
 
 }  // namespace
 
 std::vector<Trial> simpler_trials(const Trial& trial) {
-  return std::visit([](const auto& kind) { return neighbours(kind); }, trial);
+  std::vector<Trial> simpler;
+  if (trial.iterations > 1)
+    simpler.emplace_back(trial).iterations = trial.bridge() != nullptr ? trial.iterations - 1 : trial.iterations / 2;
+  if (trial.point && !trial.point->dual.v.empty()) simpler.emplace_back(trial).point->dual = {};
+  const auto add_simpler_problems = [&](const auto& given) {
+    for (auto& problem : simpler_problems(given)) simpler.emplace_back(trial).problem = std::move(problem);
+  };
+  std::visit(add_simpler_problems, trial.problem);
+  if (!trial.point) return simpler;
+  std::erase_if(simpler, [&](const Trial& other) { return other.shape().pairs() != trial.shape().pairs(); });
+  for (unsigned long places = 0;; places += 1 + places / 4) {
+    const Rational scale = power(10, places);
+    if (bit_length(scale) >= longest_denominator(*trial.point)) return simpler;
+    if (auto point = rounded_point(*trial.point, trial.shape(), scale)) simpler.push_back({trial.problem, 0, point});
+  }
+}
+
+std::vector<Claim> every_claim() {
+  std::vector<Claim> all = imf::all_claims();
+  std::ranges::move(somcot::all_claims(), std::back_inserter(all));
+  return all;
+}
+
+bool concerns(const Claim& claim, const Trial& trial) {
+  return trial.point ? claim.is_about<PointView>()
+                     : (trial.bridge() != nullptr) == claim.is_about<imf::IterationView>();
+}
+
+std::vector<Claim> claims_about(const Trial& trial, std::span<const Claim> claims) {
+  std::vector<Claim> concerned;
+  std::ranges::copy_if(claims, std::back_inserter(concerned),
+                       [&](const Claim& claim) { return concerns(claim, trial); });
+  return concerned;
+}
+
+Ledger examine(const Trial& trial, std::span<const Claim> claims, int digits) {
+  const std::vector<Claim> concerned = claims_about(trial, claims);
+  if (concerned.empty()) return {};
+  if (const BridgeProblem* problem = trial.bridge()) {
+    ImfAudit run = audit_imf(*problem, {.iterations = trial.iterations}, digits, concerned);
+    require_whole(run.ledger.verdict() == Verdict::refuted ? "" : run.stopped);
+    return std::move(run.ledger);
+  }
+  const SomcotViews views(trial, digits);
+  Ledger ledger;
+  for (const Claim& claim : concerned) ledger.record(claim, claim.worded(views.sides(claim)), views.place());
+  return ledger;
+}
+
+Judge judge_of(const Claim& claim, const Trial& trial, int digits) {
+  if (trial.bridge() == nullptr)
+    return std::bind_front(&SomcotViews::sides, std::make_shared<SomcotViews>(trial, digits));
+  std::vector<imf::IterationView> views(trial.iterations);
+  const auto keep = [&](const imf::IterationView& view) {
+    views.at(view.k) = view;
+    return !needs_more_bits(claim.sides_on(view));
+  };
+  require_whole(solve_imf(*trial.bridge(), {.iterations = trial.iterations}, digits, keep).stopped);
+  return [views = std::move(views)](const Claim& changed) {
+    std::vector<Check> checks;
+    for (const imf::IterationView& view : views) std::ranges::move(changed.sides_on(view), std::back_inserter(checks));
+    return checks;
+  };
 }
 
 }  // namespace couplet

@@ -16,36 +16,22 @@
 
 namespace couplet {
 
-struct ImfTrial {
-  BridgeProblem problem;
-  std::size_t iterations = 2;
-};
-
-/// μ and each λ(·|state) are laws.
-struct PointTrial {
-  DistanceProblem problem;
-  somcot::Point point;
-};
-
-struct RunTrial {
-  DistanceProblem problem;
-  std::uint64_t rounds = 1;
+struct Trial {
+  Problem problem;
+  /// Of IMF, or rounds of SOMCOT. None beside a point, or for a user's claim, which does with the problem what it
+  /// likes.
+  std::uint64_t iterations = 0;
+  std::optional<somcot::Point> point{};  ///< μ and each λ(·|state) are laws
+  // Of a SOMCOT run.
   std::uint64_t seed = 0;
   std::string steps = "theorem";
   bool true_iterates = true;  ///< else the average is the one computed in doubles, and regrets are not checked
+
+  /// Null for two chains.
+  [[nodiscard]] const BridgeProblem* bridge() const { return std::get_if<BridgeProblem>(&problem); }
+  [[nodiscard]] const DistanceProblem& chains() const { return std::get<DistanceProblem>(problem); }
+  [[nodiscard]] somcot::PairGrid shape() const { return {{chains().x.states, chains().y.states}}; }
 };
-
-/// For a user's own claim, which does with the problem what it likes.
-template <class Kind>
-struct ProblemTrial {
-  Kind problem;
-};
-
-using Trial = std::variant<ImfTrial, PointTrial, RunTrial, ProblemTrial<BridgeProblem>, ProblemTrial<DistanceProblem>>;
-
-inline Problem problem_of(const Trial& trial) {
-  return std::visit([](const auto& kind) -> Problem { return kind.problem; }, trial);
-}
 
 /// Neighbours that are shorter to write down or to run. Following them always ends.
 std::vector<Trial> simpler_trials(const Trial& trial);

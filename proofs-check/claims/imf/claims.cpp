@@ -50,7 +50,7 @@ ImfAudit audit_imf(const BridgeProblem& problem, const ImfOptions& options, int 
   });
   audit.checks.resize(audit.iterates.size() - 1);
   for (std::size_t c = 0; c < claims.size(); ++c) {
-    audit.ledger.record(claims[c], {}, "");
+    audit.ledger.entry_of(claims[c]);
     for (std::size_t k = 0; k < audit.checks.size(); ++k) {
       audit.ledger.record(claims[c], audit.checks[k][c], fmt::format("k = {}", k));
     }
