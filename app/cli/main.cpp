@@ -187,6 +187,7 @@ bool parse_command_line(const Command& command, std::span<const char* const> wor
   command.execution().stop = &Interruption::requested();
   const Outcome outcome = run_showing_progress(command);
   try {
+    const ExecutionScope writing(command.while_writing());
     print(wants_json ? to_json_text(outcome.result) : to_text(outcome.result));
   } catch (...) {
     command.save(outcome);

@@ -191,6 +191,7 @@ Outcome Command::run() {
 }
 
 void Command::save(const Outcome& outcome) const {
+  const ExecutionScope scope(while_writing());
   if (outcome.certificate) write_file(certificate_file_, to_json_text(*outcome.certificate));
   if (!wants_report()) return;
   const bool is_latex = boost::algorithm::iends_with(report_file_, ".tex");

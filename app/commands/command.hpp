@@ -70,6 +70,11 @@ class Command {
   /// Reads the inputs, checks that the output files can be written, and solves.
   Outcome run();
 
+  /// For putting together and writing the output: its threads and limits, but no progress and no interruption.
+  [[nodiscard]] Execution while_writing() const {
+    return {execution_.threads, execution_.limits, {}, nullptr, execution_.spell_setting};
+  }
+
   /// Writes the certificate and the report, where asked for.
   void save(const Outcome& outcome) const;
 

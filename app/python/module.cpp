@@ -85,6 +85,7 @@ py::tuple call(const std::string& name, const py::dict& arguments) {
     outcome = {.result = {}, .status = Status::undecided, .message = error.what()};
   }
   pass_on_interruption(command);
+  const ExecutionScope writing(command.while_writing());
   return py::make_tuple(static_cast<int>(outcome.status), with_escapes(outcome.message), to_python(outcome.result),
                         outcome.result.is_null() ? "" : to_text(outcome.result));
 }

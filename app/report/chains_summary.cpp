@@ -50,7 +50,7 @@ std::string transitions_map(std::string title, std::string_view quantity, const 
     return state_names(result, "x")(pairs[i].first) + " | " + state_names(result, "y")(pairs[i].second);
   };
   HeatMap map{std::move(title), {"the pair x | y", pairs.size(), name}, {"the next pair", pairs.size(), name}};
-  for (const auto& [from, to, mass] : transitions) map.cells.push_back({places[from], places[to], mass});
+  for (const auto& [from, to, mass] : transitions) map.add(places[from], places[to], *mass);
   return draw({map}, quantity);
 }
 
@@ -79,12 +79,12 @@ void describe_problem(Table& facts, const Json& result) {
 }
 
 Table pairs_table(const Json& result) {
-  const Json::Array& pairs = elements_at(result, "pairs");
-  if (pairs.empty()) return {};
+  const auto pairs = member_at(result, "pairs").grid();
+  if (!pairs) return {};
   Table table = matrix_table("The distance from each pair", result.at("pairs"), state_names(result, "x"),
                              state_names(result, "y"));
-  table.figures = [&] {
-    return draw({matrix_map("The distance from each pair", pairs, {"x", 0, state_names(result, "x")},
+  table.figures = [&result, pairs] {
+    return draw({matrix_map("The distance from each pair", *pairs, {"x", 0, state_names(result, "x")},
                             {"y", 0, state_names(result, "y")})},
                 "distance");
   };

@@ -2,6 +2,7 @@
 // A chart with nothing to draw is an empty string.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <string>
@@ -9,6 +10,8 @@
 #include <vector>
 
 #include "app/report/table.hpp"
+#include "src/formats/matrix_nodes.hpp"
+#include "src/numeric/matrix.hpp"
 
 namespace couplet::app {
 
@@ -42,26 +45,37 @@ struct LineChart {
 
 std::string draw(const LineChart& chart);
 
-/// A matrix of enclosures ≥ 0, which must outlive it. A large one is drawn in blocks, by their largest entries.
+/// A matrix of enclosures ≥ 0. A large one is drawn in blocks, and only their largest entries are kept.
 struct HeatMap {
+  static constexpr std::size_t kMostBlocks = 64;
+
   struct Axis {
     std::string title;
     std::size_t count;
-    std::function<std::string(std::size_t)> name;
+    StateNames name;
+
+    [[nodiscard]] std::size_t blocks() const { return std::min(count, kMostBlocks); }
+    [[nodiscard]] std::size_t block_of(std::size_t state) const { return state * blocks() / count; }
   };
-  struct Cell {
+  /// Its least and greatest logarithms, and the first entry that has the latter.
+  struct Block {
+    double least = HUGE_VAL;
+    double greatest = -HUGE_VAL;
     std::size_t row = 0;
     std::size_t column = 0;
-    const Json* value = nullptr;
+    Json value{};
   };
 
   std::string title;
   Axis rows;
   Axis columns;
-  std::vector<Cell> cells{};
+  Matrix<Block> blocks = Matrix<Block>(rows.blocks(), columns.blocks());
+
+  void add(std::size_t row, std::size_t column, const Json& value);
 };
 
-HeatMap matrix_map(std::string title, const Json::Array& matrix, HeatMap::Axis rows, HeatMap::Axis columns);
+/// It reads the matrix entry by entry, and never spells it out.
+HeatMap matrix_map(std::string title, const EnclosureGrid& matrix, HeatMap::Axis rows, HeatMap::Axis columns);
 
 /// Maps that are to be compared, on one key, which says what `quantity` the colours stand for.
 std::string draw(const std::vector<HeatMap>& maps, std::string_view quantity);

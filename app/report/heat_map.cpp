@@ -3,15 +3,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <ranges>
 
 #include "app/report/charts.hpp"
+#include "src/base/arithmetic_scope.hpp"
+#include "src/base/execution.hpp"
 
 namespace couplet::app {
 namespace {
 
-constexpr std::size_t kMostBlocks = 64;
+constexpr double kNanosecondsPerEntry = 1500;
 constexpr std::size_t kMostLabels = 12;
 constexpr std::size_t kLongestLabel = 6;
 constexpr double kMostDecades = 12;
@@ -63,28 +64,18 @@ struct Labels {
 };
 
 std::string draw_cells(const HeatMap& map, const Scale& scale) {
-  const std::size_t rows = std::min(map.rows.count, kMostBlocks);
-  const std::size_t columns = std::min(map.columns.count, kMostBlocks);
-  std::map<std::pair<std::size_t, std::size_t>, std::pair<double, const HeatMap::Cell*>> largest;
-  for (const HeatMap::Cell& entry : map.cells) {
-    const double value = plotted(entry.value);
-    if (!std::isfinite(value)) continue;
-    auto& block = largest[{entry.row * rows / map.rows.count, entry.column * columns / map.columns.count}];
-    if (block.second == nullptr || value > block.first) block = {value, &entry};
-  }
-  const double width = kMapSide / static_cast<double>(columns);
-  const double height = kMapSide / static_cast<double>(rows);
+  const double width = kMapSide / static_cast<double>(map.blocks.columns());
+  const double height = kMapSide / static_cast<double>(map.blocks.rows());
   std::string svg =
       fmt::format(R"(<path class="grid" style="fill: #fff" d="M{0} {1}h{2}v{2}h-{2}z"/>)", kMapLeft, kMapTop, kMapSide);
-  for (const auto& [block, found] : largest) {
-    const auto& [value, entry] = found;
-    const std::string on_hover =
-        fmt::format("row {}, column {}: {}", map.rows.name(entry->row), map.columns.name(entry->column),
-                    cell(*entry->value, kDigitsAtAGlance + 2));
+  for (const HeatMap::Block& block : map.blocks.entries()) {
+    if (block.value.is_null()) continue;
+    const std::string on_hover = fmt::format("row {}, column {}: {}", map.rows.name(block.row),
+                                             map.columns.name(block.column), cell(block.value, kDigitsAtAGlance + 2));
     // Cells overlap a little, so that rounding to pixels leaves no seam.
-    svg += svg_rectangle(kMapLeft + width * static_cast<double>(block.second),
-                         kMapTop + height * static_cast<double>(block.first), width + 0.2, height + 0.2,
-                         shade(scale.place(value)), on_hover);
+    svg += svg_rectangle(kMapLeft + width * static_cast<double>(map.columns.block_of(block.column)),
+                         kMapTop + height * static_cast<double>(map.rows.block_of(block.row)), width + 0.2,
+                         height + 0.2, shade(scale.place(block.greatest)), on_hover);
   }
   return svg;
 }
@@ -98,7 +89,7 @@ std::string draw_map(const HeatMap& map, const Scale& scale, std::string_view ke
   for (const auto& [place, label] : columns.ticks) {
     svg += svg_text(kMapLeft + kMapSide * place, kMapTop + kMapSide + 18, "middle", label);
   }
-  const bool in_blocks = std::max(map.rows.count, map.columns.count) > kMostBlocks;
+  const bool in_blocks = std::max(map.rows.count, map.columns.count) > HeatMap::kMostBlocks;
   return figure(
       map.title, kKeyTop + 34, svg,
       escaped(fmt::format("Rows: {}. Columns: {}. A white cell is 0; point at another for its value.{}{}", rows.caption,
@@ -107,13 +98,25 @@ std::string draw_map(const HeatMap& map, const Scale& scale, std::string_view ke
 
 }  // namespace
 
-HeatMap matrix_map(std::string title, const Json::Array& matrix, HeatMap::Axis rows, HeatMap::Axis columns) {
-  rows.count = matrix.size();
-  columns.count = matrix.empty() ? 0 : matrix.front().array()->size();
-  HeatMap map{std::move(title), std::move(rows), std::move(columns)};
-  for (std::size_t i = 0; i < map.rows.count; ++i) {
-    for (std::size_t j = 0; j < map.columns.count; ++j) map.cells.push_back({i, j, &matrix[i].at(j)});
-  }
+void HeatMap::add(std::size_t row, std::size_t column, const Json& value) {
+  const double logarithm = plotted(&value);
+  if (!std::isfinite(logarithm)) return;
+  Block& block = blocks(rows.block_of(row), columns.block_of(column));
+  block.least = std::min(block.least, logarithm);
+  if (logarithm > block.greatest) block = {block.least, logarithm, row, column, value};
+}
+
+HeatMap matrix_map(std::string title, const EnclosureGrid& matrix, HeatMap::Axis rows, HeatMap::Axis columns) {
+  rows.count = matrix.rows();
+  columns.count = matrix.columns();
+  HeatMap map{std::move(title), rows, columns};
+  const double entries_in_a_band = static_cast<double>(rows.count * columns.count) / static_cast<double>(rows.blocks());
+  parallel_for(rows.blocks(), kNanosecondsPerEntry * entries_in_a_band, [&](std::size_t band) {
+    const ArithmeticScope arithmetic;
+    for (std::size_t i = 0; i < rows.count; ++i) {
+      for (std::size_t j = 0; rows.block_of(i) == band && j < columns.count; ++j) map.add(i, j, matrix.cell(i, j));
+    }
+  });
   return map;
 }
 
@@ -121,10 +124,9 @@ std::string draw(const std::vector<HeatMap>& maps, std::string_view quantity) {
   double least = HUGE_VAL;
   double greatest = -HUGE_VAL;
   for (const HeatMap& map : maps) {
-    for (const HeatMap::Cell& entry : map.cells) {
-      const double value = plotted(entry.value);
-      if (std::isfinite(value))
-        std::tie(least, greatest) = std::pair(std::min(least, value), std::max(greatest, value));
+    for (const HeatMap::Block& block : map.blocks.entries()) {
+      least = std::min(least, block.least);
+      greatest = std::max(greatest, block.greatest);
     }
   }
   if (least > greatest) return {};
@@ -133,7 +135,7 @@ std::string draw(const std::vector<HeatMap>& maps, std::string_view quantity) {
   const std::string key = fmt::format("{}, {} scale", quantity, is_linear ? "linear" : "logarithmic");
   const char* remark = least < greatest - kMostDecades ? " Values below the key have its palest colour." : "";
   std::string html;
-  for (const HeatMap& map : maps) html += map.cells.empty() ? "" : draw_map(map, scale, key, remark);
+  for (const HeatMap& map : maps) html += draw_map(map, scale, key, remark);
   return html;
 }
 

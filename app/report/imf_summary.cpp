@@ -12,11 +12,14 @@ constexpr std::size_t kMostStatesBesideAnAudit = 6;
 
 /// π*, and the last iterate's coupling if there is one, on one key.
 std::string coupling_maps(const Json& result) {
-  const auto map = [&](std::string title, std::string_view key) {
-    return matrix_map(std::move(title), elements_at(result, key), {"the first state", 0, state_names(result, "rows")},
-                      {"the last state", 0, state_names(result, "columns")});
-  };
-  return draw({map("The optimal coupling π*", "optimum"), map("The last iterate's coupling", "last_coupling")}, "mass");
+  std::vector<HeatMap> maps;
+  for (const auto& [title, key] :
+       {std::pair{"The optimal coupling π*", "optimum"}, {"The last iterate's coupling", "last_coupling"}}) {
+    if (const auto matrix = member_at(result, key).grid())
+      maps.push_back(matrix_map(title, *matrix, {"the first state", 0, state_names(result, "rows")},
+                                {"the last state", 0, state_names(result, "columns")}));
+  }
+  return draw(maps, "mass");
 }
 
 Table coupling_table(std::string title, const Json& result, std::string_view key) {
@@ -91,8 +94,9 @@ std::vector<Table> imf_tables(const Json& result) {
   Table rates = rates_table(result);
   rates.figures = [&] { return divergence_chart(result); };
   const auto small_matrix = [&](std::string title, std::string_view key) {
-    return elements_at(result, key).size() > kMostStatesBesideAnAudit ? Table{}
-                                                                      : coupling_table(std::move(title), result, key);
+    const auto matrix = result.at(key).grid();
+    return matrix && matrix->rows() > kMostStatesBesideAnAudit ? Table{}
+                                                               : coupling_table(std::move(title), result, key);
   };
   return {facts,
           rates,

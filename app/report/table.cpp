@@ -111,15 +111,14 @@ Table matrix_table(std::string title, const Json& matrix, const StateNames& rows
   if (const std::string* file = matrix.string())
     return {.title = std::move(title), .lead = fmt::format("It is in {}.", *file)};
   const std::shared_ptr<const EnclosureGrid> grid = matrix.grid();
-  const std::size_t height = grid ? grid->rows() : matrix.array()->size();
-  if (height == 0) return {};
-  const std::size_t width = grid ? grid->columns() : matrix.at(0).array()->size();
+  const std::size_t height = grid->rows();
+  const std::size_t width = grid->columns();
   const std::size_t digits = kMatrixWidth / std::clamp<std::size_t>(width, 1, kMostMatrixColumns) - kWidthBesideDigits;
   Table table{.title = fmt::format("{}, {} by {}", title, height, width), .header = {""}};
   append_abridged(table.header, width, kMostMatrixColumns, columns, std::string(kGap));
   add_rows(table, height, kMostMatrixRows, [&](std::size_t i) {
     Table::Row row{rows(i)};
-    const auto entry = [&](std::size_t j) { return cell(grid ? grid->cell(i, j) : matrix.at(i).at(j), digits); };
+    const auto entry = [&](std::size_t j) { return cell(grid->cell(i, j), digits); };
     append_abridged(row, width, kMostMatrixColumns, entry, std::string(kGap));
     return row;
   });

@@ -140,6 +140,7 @@ def test_dimensions_are_the_kronecker_power(couplet, steps):
     ("cost", 10, ["--arrays", "out"]),
     ("cost", 10**10, ["--arrays", "out"]),
     ("kernel", 0, ["--arrays", "out"]),
+    ("cost", 0, ["--report", "report.html"]),
 ])
 def test_a_limit_below_the_peak_is_kept(couplet, key, gap, flags):
     at_rest = couplet.measured("bridge", bridge({"kernel": [[1, 2], [3, 4]]}, mu=[1, 1], nu=[1, 1]), *flags)[2]
