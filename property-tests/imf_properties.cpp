@@ -37,7 +37,8 @@ BridgeProblem mirrored(BridgeProblem problem) {
 std::optional<bool> must_apply(const Claim& claim, const ImfRun& run) {
   const std::string& hypotheses = claim.hypotheses;
   if (hypotheses == imf::kPaperHypotheses) return !certainly_zero(run.constants.m);
-  if (hypotheses == imf::kSharedMass) return run.constants.has_positive_steps() ? std::optional(true) : std::nullopt;
+  if (hypotheses.starts_with(imf::kSharedMass))
+    return run.constants.has_positive_steps() ? std::optional(true) : std::nullopt;
   if (hypotheses.find("L ≥ λ") == std::string::npos) return true;
   Real least = 1;
   for (const Real& mass : run.optimum.entries()) least = certainly_zero(mass) ? least : min(least, mass);

@@ -199,6 +199,7 @@ def test_each_statement_has_its_finding_and_its_errata(couplet):
     assert [claims[f"imf.{name}"]["finding"] for name in ("lemma1", "lemma2", "lemma3", "lemma4", "theorem1")] == [
         "true", "loose", "true", "false as printed", "loose"]
     assert claims["somcot.lemma2"]["loose_by"] == "coherence 3 can be 2"
+    assert all("Coq proof assumes positive steps" in claims[f"imf.{id}"]["hypotheses"] for id in ("lemma1", "doeblin"))
     assert claims["imf.theorem1"]["backing"] == "Coq" and claims["somcot.theorem1"]["ours"]
     assert {(name, erratum) for name, claim in claims.items() for erratum in claim["errata"]} == {
         (name, erratum["id"]) for erratum in result["errata"] for name in erratum["claims"]}

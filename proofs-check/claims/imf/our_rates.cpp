@@ -49,7 +49,7 @@ Claim doeblin() {
           .wording = "f(p_{k+1}) ≤ f(p_{k+1/2}) ≤ (1 − $factor·κ) f(p_k) for k ≥ 0",
           .source = "couplet, docs/mathematics/imf.md",
           .is_ours = true,
-          .hypotheses = kSharedMass,
+          .hypotheses = std::string(kSharedMass) + "; the Coq proof assumes positive steps",
           .coq_theorem = "imf_doeblin",
           .written_proof = "docs/mathematics/imf.md",
           .constants = {{"factor", 1, "on κ", Stronger::larger, 1}},
