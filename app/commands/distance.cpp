@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "app/commands/command.hpp"
 #include "app/commands/run.hpp"
 #include "proofs-check/certificates/certificate.hpp"
@@ -45,14 +48,23 @@ Json start_json(const SparseLaw& start) {
 
 }  // namespace
 
-void describe_confidence(const ConfidenceInterval& interval, Json& result) {
+void describe_confidence(const DistanceProblem& problem, const ConfidenceInterval& interval, Json& result) {
   result.set("confidence_interval", print_confidence(interval));
   result.set("delta", print_outward(interval.delta, kDigitsOfAStatement));
   if (!interval.trivial_because.empty()) {
     result.set("confidence_note", "The interval is trivial: " + interval.trivial_because + ".");
-  } else if (interval.hurried) {
-    result.set("confidence_note", "A higher " + setting("max-operations") + " may narrow the interval.");
+    return;
   }
+  std::vector<std::string> notes;
+  // Any other cost has an entry for each state, and so lists them.
+  for (const auto& [name, chain] : {std::pair{"x", &problem.x}, {"y", &problem.y}}) {
+    if (!chain->empirical || !std::holds_alternative<LabelCost>(problem.cost)) continue;
+    notes.push_back(fmt::format(
+        R"(The interval assumes that {} has only these {} states: list any that its log missed under "states".)", name,
+        chain->states));
+  }
+  if (interval.hurried) notes.push_back("A higher " + setting("max-operations") + " may narrow the interval.");
+  if (!notes.empty()) result.set("confidence_note", fmt::format("{}", fmt::join(notes, " ")));
 }
 
 void describe_chains(const DistanceProblem& problem, Json& result) {
@@ -81,8 +93,8 @@ Outcome run_distance(const DistanceProblem& problem, const DistanceOptions& opti
   std::optional<ConfidenceInterval> interval;
   try {
     if (problem.x.empirical || problem.y.empirical)
-      describe_confidence(interval.emplace(confidence_interval(problem, options.delta, solution.bounds.has_value())),
-                          result);
+      describe_confidence(
+          problem, interval.emplace(confidence_interval(problem, options.delta, solution.bounds.has_value())), result);
   } catch (const Interrupted& error) {
     outcome.message = error.what();
   }

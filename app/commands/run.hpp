@@ -46,7 +46,7 @@ Json rates_json(const ImfRun& run, int digits, const ConstantOverrides& constant
 Json::Array bounds_json(const ImfRun& run, int digits, const ConstantOverrides& constants);
 
 /// Sets "confidence_interval", "delta" and, where it applies, "confidence_note" in a result.
-void describe_confidence(const ConfidenceInterval& interval, Json& result);
+void describe_confidence(const DistanceProblem& problem, const ConfidenceInterval& interval, Json& result);
 
 /// Sets "metric", "discount", "state_counts" and "start" in a result, and "model" and "states" where they apply.
 void describe_chains(const DistanceProblem& problem, Json& result);

@@ -126,7 +126,7 @@ Outcome run_somcot(const DistanceProblem& problem, const SomcotOptions& options,
   Json& result = outcome.result;
   try {
     if (options.claims && run.stopped.empty())
-      describe_confidence(confidence_from_samples(instance, plan, options.delta), result);
+      describe_confidence(problem, confidence_from_samples(instance, plan, options.delta), result);
   } catch (const LimitError& error) {
     outcome.message = fmt::format("stopped before the confidence interval: {}", error.what());
   }

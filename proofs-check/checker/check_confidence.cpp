@@ -187,7 +187,10 @@ std::string check_confidence(const DistanceCertificate& certificate, const Confi
   check_claim(confidence.interval, rational(lower), rational(upper), {"confidence_interval"});
   return "Verified: [" + confidence.interval.lo.text + ", " + confidence.interval.hi.text +
          "] is a confidence interval, from these counts, for the distance between the true chains. The method misses " +
-         "it with a probability of at most " + confidence.delta.get_str() + ".\n";
+         "it with a probability of at most " + confidence.delta.get_str() + ".\n" +
+         (confidence.hints && certificate.problem.cost_form == "discrete"
+              ? "Not covered: that the logs missed no state of the true chains.\n"
+              : "");
 }
 
 }  // namespace checker

@@ -80,3 +80,14 @@ def test_it_is_trivial_with_a_reason_and_the_run_succeeds(couplet, couplet_check
 
 def test_threads_change_no_byte(couplet, problem):
     assert len({couplet("distance", problem, "--threads", threads, "--json").stdout for threads in (1, 3)}) == 1
+
+
+def test_it_says_that_it_assumes_no_missed_state_where_no_cost_lists_them(couplet, couplet_check, problem):
+    assert "confidence_note" not in couplet.json("distance", problem)
+    problem["y"] = {"transition": [["1/2", "1/2"], ["1/4", "3/4"]]}
+    problem["x"]["labels"], problem["y"]["labels"] = {"goal": [2]}, {"goal": [1]}
+    problem["cost"] = {"labels": ["goal"]}
+    note = couplet.json("distance", problem, "--certificate", "certificate.json")["confidence_note"]
+    assert "assumes that x has only these 3 states" in note and "that y" not in note
+    assert "assumes that x has only" in couplet("distance", problem).stdout
+    assert "missed no state" in couplet_check("certificate.json").stdout
