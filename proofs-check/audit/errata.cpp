@@ -206,15 +206,17 @@ std::vector<Erratum> every_erratum() {
        .status = "false as first read",
        .claims = {"somcot.lemma1"},
        .reproduce = inverted_radii},
-      reported("erratum.bregman-term",
-               "The note says that a Bregman term is counted once, not twice. We have not seen it. In our own bound "
-               "that would make somcot.theorem1.alpha 20, not 38"),
+      reported(
+          "erratum.bregman-term",
+          "The note says that a Bregman term is counted once, not twice. We have not seen it. In a plain derivation "
+          "that would give 20, not 38, for somcot.theorem1.alpha. Coq proves 6"),
       reported("erratum.martingale",
-               "The note says that a martingale constant is off by 2. We have not seen it. In our own bound that would "
-               "make somcot.theorem1.confidence 34, not 68"),
-      reported("erratum.union-bound",
-               "The note says that a union bound covers four events, not two. We have not seen it. In our own bound "
-               "that is ln(4/δ) for ln(2/δ)")};
+               "The note says that a martingale constant is off by 2. We have not seen it. In a plain derivation that "
+               "would give 34, not 68, for somcot.theorem1.confidence. Coq proves 34"),
+      reported(
+          "erratum.union-bound",
+          "The note says that a union bound covers four events, not two. We have not seen it. In a plain derivation "
+          "that is ln(4/δ) for ln(2/δ). Coq proves ln(1/δ)")};
 }
 
 Finding finding_of(const Claim& claim, Verdict verdict) {

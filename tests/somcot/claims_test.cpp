@@ -120,14 +120,14 @@ TEST_SUITE("somcot") {
   }
 
   TEST_CASE("Theorem 1's bound has its stated value, and each of its verdicts") {
-    RunView run{{{5, 5}}, q("0.1"), 1'000'000'000'000, q("0.05"), Real(q("0.01"))};
+    RunView run{{{5, 5}}, q("0.1"), 1'000'000'000'000, q("0.05"), Real(q("0.006"))};
     const Check check = theorem1().check(run).at(0);
     const double constant = 145.5 * std::sqrt(std::log(625.0)) + 38 * std::sqrt(5 * std::log(5.0)) +
-                            76 * std::sqrt(125.0) + 15 + 68 * std::sqrt(std::log(80.0));
+                            12 * std::sqrt(125.0) + 15 + 34 * std::sqrt(std::log(20.0));
     CHECK(approximate(check.right) == doctest::Approx(constant / 1e5).epsilon(1e-12));
     CHECK(check.verdict == Verdict::holds);
     CHECK(worst_verdict(changed(theorem1(), {{"alpha", 1}}).check(run)) == Verdict::exceeded);
-    run.rounds = 200'000'000;
+    run.rounds = 40'000'000;
     CHECK(worst_verdict(theorem1().check(run)) == Verdict::vacuous);
     run.theorem_steps = false;
     CHECK(worst_verdict(theorem1().check(run)) == Verdict::not_applicable);

@@ -13,7 +13,7 @@ Real error_bound(const RunView& view, const Claim& claim) {
   };
   const Rational pairs = view.shape.pairs();
   Interval total = term("mu", log(number(pairs * pairs))) + term("v", number(pairs)) +
-                   term("confidence", log(number(4 / view.delta)));
+                   term("confidence", log1p(number(1 / view.delta - 1)));
   for (const std::size_t side : kSides) {
     const Rational own = view.shape.states[side];
     total += term("lambda", number(own) * log(number(pairs / own))) + term("alpha", number(pairs * own));
@@ -46,18 +46,18 @@ Claim theorem1() {
   return {.id = "somcot.theorem1",
           .wording =
               "with probability 1 − δ, (1 − γ)√K |⟨μ̄,c⟩ − d| ≤ $mu √ln(n²m²) + $lambda (√(n ln m) + √(m ln n)) + "
-              "$alpha (√(n²m) + √(nm²)) + $v √(nm) + $confidence √ln(4/δ)",
+              "$alpha (√(n²m) + √(nm²)) + $v √(nm) + $confidence √ln(1/δ)",
           .source = "arXiv 2505.18005, Theorem 1; the constants are ours: docs/mathematics/somcot.md",
           .is_ours = true,
           .hypotheses =
               "0 ≤ c ≤ 1; the theorem's step sizes; one independent sample a round from ν_X and ν_Y; the last round",
           .is_probabilistic = true,
-          .coq_theorem = "somcot_theorem1",
+          .coq_theorem = "somcot_theorem1_sharp",
           .written_proof = "docs/mathematics/somcot.md",
           .constants = {derived("mu", fraction(291, 2), "the factor on √ln(n²m²)"),
                         derived("lambda", 19, "the factor on √(n ln m) and √(m ln n)"),
-                        derived("alpha", 38, "the factor on √(n²m) and √(nm²)"), derived("v", 3, "the factor on √(nm)"),
-                        derived("confidence", 68, "the factor on √ln(4/δ)")},
+                        derived("alpha", 6, "the factor on √(n²m) and √(nm²)"), derived("v", 3, "the factor on √(nm)"),
+                        derived("confidence", 34, "the factor on √ln(1/δ)")},
           .sides = rate_sides};
 }
 
