@@ -58,7 +58,7 @@ def test_the_same_problem_is_accepted_and_another_is_rejected(form, couplet, cou
     couplet(problem["problem"], problem, "--certificate", "c.json")
     said = couplet_check("c.json", problem).stdout
     assert "is about the problem in problem.json" in said
-    assert ("Adjusted in reading it" in said) == (form == "a rounded start")
+    assert ("Adjusted in reading it" in said) == (form in ("a rounded start", "a sparse static cost"))
     assert "same-problem" in couplet_check.error("c.json", FORMS[form](1), status=1)
 
 
