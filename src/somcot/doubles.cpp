@@ -1,6 +1,7 @@
 #include "src/somcot/doubles.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <bit>
 #include <limits>
@@ -116,8 +117,16 @@ bool Doubles<Set>::factor_block(const Tables<Block>& logs, std::size_t b) {
   const Block largest_b = move_in(kY);
   const Block to_a = largest_b - log_mass_;
   if (lane_max(move_in(kX) + to_a) > kLargestLogarithm) return false;
-  for (Block& a : factors_.step(kX, b, waiting_)) a = shifted_exp(max(a + to_a, kNegligible));
-  for (Block& entry : factors_.step(kY, b, waiting_)) entry = shifted_exp(max(entry - largest_b, kLeastLogarithm));
+  // The exponentials leave time to fetch the next block's place, which a waiting round has not touched for long.
+  const std::size_t ahead = b + 1 < is_factored_.size() ? factors_.steps.columns() : 0;
+  for (Block& a : factors_.step(kX, b, waiting_)) {
+    __builtin_prefetch(&a + ahead, 1);
+    a = shifted_exp(max(a + to_a, kNegligible));
+  }
+  for (Block& entry : factors_.step(kY, b, waiting_)) {
+    __builtin_prefetch(&entry + ahead, 1);
+    entry = shifted_exp(max(entry - largest_b, kLeastLogarithm));
+  }
   return true;
 }
 
@@ -201,18 +210,22 @@ void Doubles<Set>::settle(Matrix<Block>& totals) {
   if (rounds == 0) return;
   const std::size_t n = shape_.states[kX];
   const std::size_t m = shape_.states[kY];
-  const Matrix<double> scaled = tabulate(shape_.pairs(), kMostRoundsWaiting, [&](std::size_t next, std::size_t k) {
-    return numbers_of(factors_.pair.row(k))[next];
-  });
+  using ByRound = std::array<double, kMostRoundsWaiting>;
+  std::vector<ByRound> scaled(n * m);
+  for (std::size_t k = 0; k < rounds; ++k) {
+    for (std::size_t next = 0; next < n * m; ++next) scaled[next][k] = numbers_of(factors_.pair.row(k))[next];
+  }
   for_each_chunk([&](std::size_t, std::size_t first, std::size_t end) {
     for (std::size_t b = first; b < end; ++b) {
       const std::span<const Block> next_steps = factors_.steps.row(std::min(b + 1, end - 1));
       const Block* steps = factors_.steps.row(b).data();
-      const double* c = scaled.entries().data();
+      const ByRound* c = scaled.data();
       Block* total = totals.row(b).data();
       const std::size_t last = (end - b) * n * m - 1;
       const auto term = [=](std::size_t y, std::size_t x, std::size_t k) {
-        const Block law = steps[k * (n + m) + x] * steps[k * (n + m) + n + y] * c[(x * m + y) * kMostRoundsWaiting + k];
+        const Block* round = steps + k * (n + m);
+        const ByRound* row = c + x * m;
+        const Block law = round[x] * (round + n)[y] * row[y][k];
         return k == 0 ? total[x * m + y] * kSettlingUnit + law : law;
       };
       // What comes next is fetched meanwhile.
@@ -221,7 +234,7 @@ void Doubles<Set>::settle(Matrix<Block>& totals) {
         __builtin_prefetch(total + std::min((x + 4) * m + y, last));
         __builtin_prefetch(&next_steps[std::min(x * m + y, next_steps.size() - 1)], 0, 2);
       };
-      sum_in_tiles<5, std::min<std::size_t>(kStrips<Block>, 2)>(m, n, rounds, term, store);
+      sum_in_tiles<5, kStrips<Block>>(m, n, rounds, term, store);
     }
   });
 }
