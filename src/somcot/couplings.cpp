@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numeric>
 #include <unordered_map>
 
 #include "src/base/execution.hpp"
@@ -83,9 +84,10 @@ KnownOccupancy occupancy_with_memory(const Instance& instance, Bits bits,
 std::vector<SparseLaw> row_proportions(const Matrix<Rational>& nu) {
   std::vector<SparseLaw> rows(nu.rows());
   for (std::size_t x = 0; x < nu.rows(); ++x) {
-    const Rational total = sum(nu.row(x));
+    const std::vector<Integer> weights = Fractions(nu.row(x)).numerators;
+    const Integer total = std::reduce(weights.begin(), weights.end());
     for (std::size_t next = 0; next < nu.columns(); ++next) {
-      if (!nu(x, next).is_zero()) rows[x].push_back({next, nu(x, next) / total});
+      if (!weights[next].is_zero()) rows[x].push_back({next, fraction(weights[next], total)});
     }
   }
   return rows;

@@ -152,9 +152,9 @@ void Doubles<Set>::sweep_all(const Tables<Block>& logs, bool may_factor, ScaledM
         const Block entry = entry_of(logarithm - log_mass_);
         marginals.step[kX](b, x) += entry;
         marginals.step[kY](b, y) += entry;
-        marginals.state(b, 0) += entry;
         arrivals[x * shape_.states[kY] + y] += lane_sum(entry);
       });
+      for (const Block& row : marginals.step[kX].row(b)) marginals.state(b, 0) += row;
     }
   });
   vectorised([&] { sum_up(arrivals_, marginals); });

@@ -12,7 +12,7 @@ namespace couplet::somcot {
 
 /// result ← x · 2^bits, cut to a whole number.
 inline void set_whole_part(Integer& result, double x, Bits bits) {
-  mpz_set_d(gmp(result), std::ldexp(x, static_cast<int>(bits)));
+  mpz_set_d(gmp(result), x * std::ldexp(1.0, static_cast<int>(bits)));
 }
 inline void set_whole_part(Integer& result, const Interval& x, Bits bits) {
   mpfr_get_z(gmp(result), times_power_of_two(midpoint(x), bits).lo(), MPFR_RNDZ);

@@ -1,5 +1,6 @@
 // Proposition 1: μ ≥ 0 is the occupancy of a bicausal coupling if and only if it meets the kernel-free constraints.
 // Where μ is known only to within ε in ℓ1, each residual below is known to within 2ε.
+#include <numeric>
 #include <tuple>
 
 #include "proofs-check/claims/somcot/claims.hpp"
@@ -46,9 +47,14 @@ Rational conditional_residual(const PointView& view) {
   const PairGrid& shape = view.instance().shape();
   Rational total;
   for (const std::size_t side : kSides) {
-    std::vector<Rational> mass(shape.states[side]);
-    for (std::size_t s = 0; s < shape.pairs(); ++s) mass[shape.state(side, s)] += view.lambda()[side][s];
-    for (std::size_t x = 0; x < mass.size(); ++x) total += view.instance().visits(side)[x] * abs(mass[x] - 1);
+    // λ is long, and so is summed over one denominator.
+    std::vector<std::vector<Rational>> laws(shape.states[side]);
+    for (std::size_t s = 0; s < shape.pairs(); ++s) laws[shape.state(side, s)].push_back(view.lambda()[side][s]);
+    for (std::size_t x = 0; x < laws.size(); ++x) {
+      const Fractions law(laws[x]);
+      const Integer excess = std::reduce(law.numerators.begin(), law.numerators.end(), -law.denominator);
+      total += view.instance().visits(side)[x] * fraction(abs(excess), law.denominator);
+    }
   }
   return total;
 }
