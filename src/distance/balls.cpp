@@ -137,6 +137,7 @@ Balls::Balls(const Chain& chain, const Rational& risk_per_row) : states(reachabl
     }
     ball.possible = static_cast<std::uint32_t>(successor_sets.size() - 1);
     ball.radius = radii[state];
+    ball.rough_radius = approximate(ball.radius);
   }
   add(chain.start);
 }

@@ -28,6 +28,7 @@ struct Ball {
   std::vector<double> masses;      ///< of the centre, roughly
   std::uint32_t possible = kNone;  ///< an index into Balls::successor_sets
   Rational radius;
+  double rough_radius = 0;
 };
 
 /// One chain. Its reachable states are numbered again, in the same order.

@@ -30,6 +30,8 @@ constexpr double kFewestSweeps = 8;
 constexpr double kSweepsPerHorizon = 20;
 /// An end is done when further sweeps could move it by no more than this share of the width.
 constexpr double kSettledShareOfWidth = 2e-3;
+/// From here on the upper end keeps its couplings: each change of one makes its bracket jump.
+constexpr double kSteadyShareOfWidth = 0.25;
 /// The guesses are not smooth, so the sweeps may wander within a wider band. There it waits only for so many in vain.
 constexpr double kWanderingShareOfWidth = 0.05;
 constexpr int kMostSweepsInVain = 6;
@@ -122,7 +124,8 @@ class End {
     return doubt_ <= (in_vain_ < kMostSweepsInVain ? kSettledShareOfWidth : kWanderingShareOfWidth) * width + rounding;
   }
 
-  void sweep() {
+  void sweep(double width) {
+    keeps_trees_ |= sign_ > 0 && doubt_ <= kSteadyShareOfWidth * width;
     const PairValues table(setting_.chains, now_.values);
     const double discount = approximate(setting_.problem.discount);
     const double h = approximate(1 - setting_.problem.discount);
@@ -200,7 +203,7 @@ class End {
     const Balls& ys = setting_.chains[1];
     parallel_for(xs.size(), setting_.sweep_work / static_cast<double>(xs.size()), [&](std::size_t x) {
       throw_if_interrupted();
-      CoverGuess guess(table, sign_);
+      CoverGuess guess(table, sign_, keeps_trees_);
       for (std::size_t y = 0; y < ys.size(); ++y) {
         if (setting_.ends(x, y)) continue;
         const double bracket = guess.bracket(xs.rows[x], ys.rows[y], tree(iterate, x * ys.size() + y));
@@ -232,7 +235,8 @@ class End {
   Iterate best_;
   double bound_ = INFINITY;
   double doubt_ = INFINITY;  ///< how far below the bound the limit of the sweeps may be
-  int in_vain_ = 0;          ///< the sweeps since that last fell
+  bool keeps_trees_ = false;
+  int in_vain_ = 0;  ///< the sweeps since that last fell
 };
 
 Rational greatest_cost(const DistanceProblem& problem) {
@@ -273,7 +277,7 @@ void narrow(const DistanceProblem& problem, bool with_proof, ConfidenceInterval&
     report_progress("sweeps of the confidence interval", static_cast<double>(done), 0);
     for (End* end : {&lower, &upper}) {
       if (is_settled(*end)) continue;
-      end->sweep();
+      end->sweep(upper.bound() + lower.bound());
       work_left -= setting.sweep_work;
     }
   }

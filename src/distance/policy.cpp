@@ -245,11 +245,12 @@ std::vector<SparseLaw> Policy::exact_rows(bool settled) const {
   require_within(Limit::memory_bytes, bytes() + static_cast<double>(cells_.size()) * kBytesPerExactMass,
                  "the exact couplings");
   std::vector<SparseLaw> rows(graph_.size());
-  Transport transport;
-  for (std::size_t node = 0; node < graph_.size(); ++node) {
-    throw_if_interrupted();
-    if (settled ? !graph_.ends(node) : is_open(node)) rows[node] = coupling(node, transport);
-  }
+  over_batches(graph_.size(), 1000, [&](std::size_t begin, std::size_t end) {
+    Transport transport;
+    for (std::size_t node = begin; node < end; ++node) {
+      if (settled ? !graph_.ends(node) : is_open(node)) rows[node] = coupling(node, transport);
+    }
+  });
   return rows;
 }
 

@@ -7,7 +7,7 @@ namespace couplet::bicausal {
 namespace {
 
 constexpr int kMostNewtonSteps = 10;
-constexpr double kSettledShare = 1e-4;
+constexpr double kSettledShare = 1e-3;
 constexpr double kGreatestGap = 0x1p58;
 constexpr std::int64_t kUnset = INT64_MIN;
 
@@ -49,7 +49,7 @@ Moments moments(const Ball& ball, const std::vector<std::int64_t>& a, const std:
 /// Chooses t and Λ, and returns about Λκ + Σ F max ψ. That is convex. It moves the pole t + Λ as if `spent` fell with
 /// the square of the pole's gap above the potential, and t by Newton's method, whose steps shrink at a kink.
 double fit_pole(const Ball& ball, ConfidenceProof::Potential& a, const std::vector<double>& sigma) {
-  const double radius = approximate(ball.radius);
+  const double radius = ball.rough_radius;
   const auto top = static_cast<double>(std::ranges::max(a.seen));
   double t = mean_under(ball, a.seen);
   double least = static_cast<double>(a.rest) - t;  // for Λ near 0
@@ -83,7 +83,7 @@ double fit_pole(const Ball& ball, ConfidenceProof::Potential& a, const std::vect
     const double move = -slope * scale / sum.curvature;
     const double next_gap =
         std::clamp(gap * std::sqrt(std::clamp(sum.spent / radius, 1e-2, 1e2)), least_gap, kGreatestGap);
-    if (!(std::abs(slope * move) * trust > kSettledShare * bonus) && std::abs(next_gap - gap) < gap / 64) break;
+    if (!(std::abs(slope * move) * trust > kSettledShare * bonus) && std::abs(next_gap - gap) < gap / 8) break;
     if (slope * last_slope < 0) trust /= 2;
     last_slope = slope;
     t += trust * std::clamp(move, -scale, scale / 2);
@@ -132,9 +132,14 @@ void CoverGuess::try_coupling(std::span<Cell> tree) {
   for (const std::uint32_t i : p->centre.states) {
     for (const std::uint32_t j : q->centre.states) seen_.push_back(table_.values()(i, j));
   }
-  costs_.coarse.resize(seen_.size());
-  std::ranges::transform(seen_, costs_.coarse.begin(), [&](std::int64_t v) { return static_cast<double>(sign_ * v); });
-  transport_.optimise(p->centre, q->centre, costs_, tree);
+  if (keeps_trees_) {
+    transport_.load(p->centre, q->centre, tree);
+  } else {
+    costs_.coarse.resize(seen_.size());
+    std::ranges::transform(seen_, costs_.coarse.begin(),
+                           [&](std::int64_t v) { return static_cast<double>(sign_ * v); });
+    transport_.optimise(p->centre, q->centre, costs_, tree);
+  }
   trial_.cells.clear();
   for (const std::size_t side : {0, 1}) sigma_.at(side).assign(trial_.sides.at(side).seen.size(), 0);
   if (sign_ < 0) {
@@ -203,7 +208,7 @@ void CoverGuess::cover_the_unseen() {
   if (p->is_known() || q->is_known()) return;
   const std::int64_t lacking = table_.maximum(*p, *q) - trial_.sides[0].rest - trial_.sides[1].rest;
   if (lacking <= 0) return;
-  const bool to_x = q->is_free() || (!p->is_free() && approximate(p->radius) < approximate(q->radius));
+  const bool to_x = q->is_free() || (!p->is_free() && p->rough_radius < q->rough_radius);
   trial_.sides.at(to_x ? 0 : 1).rest += lacking;
 }
 

@@ -8,8 +8,9 @@ namespace couplet::bicausal {
 /// One thread's workspace.
 class CoverGuess {
  public:
-  /// The table bounds sign · D from above.
-  CoverGuess(const PairValues& table, int sign) : table_(table), sign_(sign) {}
+  /// The table bounds sign · D from above. For the upper end any coupling serves, so it may keep the trees as they are.
+  CoverGuess(const PairValues& table, int sign, bool keeps_trees = false)
+      : table_(table), sign_(sign), keeps_trees_(keeps_trees) {}
 
   /// Roughly the bracket of the best step that it finds. `tree` is a basis between the two centres, kept from the last
   /// sweep, and empty if one has no centre.
@@ -31,6 +32,7 @@ class CoverGuess {
 
   const PairValues& table_;
   int sign_;
+  bool keeps_trees_;
   std::array<const Ball*, 2> balls_{};
   Transport transport_;
   CellCosts costs_;
