@@ -137,7 +137,7 @@ class Stages {
 
   void reproduce_errata() {
     for (Erratum erratum : selection_.errata) {
-      if (erratum.reproduce != nullptr) erratum.evidence = erratum.reproduce(digits_);
+      if (erratum.reproduce != nullptr) erratum.reproduce(erratum.evidence.emplace(), digits_);
       run_.errata.push_back(erratum);
       if (!erratum.evidence) continue;
       for (const Witness& witness : erratum.evidence->witnesses) keep(witness, true);

@@ -51,30 +51,26 @@ imf::IterationView plain_iteration(std::size_t k, int digits) {
   return last;
 }
 
-Evidence lemma4_at_the_start(int digits) {
+void lemma4_at_the_start(Evidence& evidence, int digits) {
   const Trial trial = symmetric_trial(fraction(1, 2), 1, 1 / power(10, 100));
   Claim from_zero = imf::lemma4();
   from_zero.override_constants({{"imf.lemma4.first_k", 0}});
-  Evidence evidence;
   add_witness(evidence, {"erratum.lemma4-range", from_zero, trial}, digits, "at k = 0");
   expect_true(evidence, worst_check(trial, imf::lemma4(), digits), "at k = 1");
   expect_true(evidence, worst_check(trial, imf::theorem1(), digits), "Theorem 1, on the same instance");
-  return evidence;
 }
 
-Evidence no_interior_time(int digits) {
+void no_interior_time(Evidence& evidence, int digits) {
   const Trial without = symmetric_trial(fraction(3, 4), 0, fraction(1, 10));
   const Trial with_one = symmetric_trial(fraction(3, 4), 1, fraction(1, 10));
-  Evidence evidence;
   for (const Claim& claim : {imf::lemma2(), imf::lemma3(), imf::lemma4(), imf::theorem1()}) {
     add_witness(evidence, {"erratum.interior-time", claim, without}, digits, claim.id + " with N = 0");
     expect_true(evidence, worst_check(with_one, claim, digits), claim.id + " with N = 1");
   }
-  return evidence;
 }
 
 // The step is about four squared norms. These values meet both of its premises with equality.
-Evidence combining_step(int /*digits*/) {
+void combining_step(Evidence& evidence, int /*digits*/) {
   const Rational m = fraction(1, 32);  // the largest on two or more states
   const Rational a = 1;
   const Rational b_half = 0;
@@ -84,22 +80,19 @@ Evidence combining_step(int /*digits*/) {
       "m = 1/32, A = ‖∇_A f(p_k)‖² = 1, B = ‖∇_B f(p_k)‖² = 2048, B′ = ‖∇_B f(p_{k+1/2})‖² = 0, D = "
       "‖∇_B f(p_{k+1/2}) − ∇_B f(p_k)‖² = 1024; numbers that meet the premises, not those of an iterate";
   const std::string repair = "B ≤ (3/2) D + 3 B′ holds for any vectors, and m ≤ 1/32";
-  Evidence evidence;
   expect_true(evidence, at_most("D ≤ A/m²", change, a / (m * m)), values);
   expect_true(evidence, at_most("B ≤ 2D + 2B′", b, 2 * change + 2 * b_half));
   expect_false(evidence, at_most("B + A ≤ (2/m²)(B′ + A)", b + a, 2 * (b_half + a) / (m * m)));
   expect_true(evidence, at_most("max(3/(2m²) + 1, 3) ≤ 2/m²", max(3 / (2 * m * m) + 1, 3), 2 / (m * m)), repair);
-  return evidence;
 }
 
 // f(w) = ‖w − t‖²/2 has the Hessian I, so m = 1. Along the simplex w = (s, 1 − s) it is a parabola in s.
-Evidence boundary_minimiser(int digits) {
+void boundary_minimiser(Evidence& evidence, int digits) {
   const std::array<Rational, 2> t = {2, -1};
   const auto f = [&](const Rational& s) { return (power(s - t[0], 2) + power(1 - s - t[1], 2)) / 2; };
   const Rational best = std::clamp<Rational>((1 + t[0] - t[1]) / 2, 0, 1);
   const Rational p = fraction(1, 2);
   const Rational projected_gradient = power((p - t[0]) - (1 - p - t[1]), 2) / 2;
-  Evidence evidence;
   expect_false(evidence, at_most("(m/2)‖∇_L f(p)‖² ≤ f(p) − f(w*)", projected_gradient / 2, f(p) - f(best)),
                "f(w) = ‖w − (2, −1)‖²/2 on the laws of two points, m = 1, p = (1/2, 1/2), w* = (1, 0)");
   const imf::IterationView view = plain_iteration(1, digits);
@@ -107,36 +100,31 @@ Evidence boundary_minimiser(int digits) {
               at_most("(m/2)‖∇_A f(p_k)‖² ≤ f(p_k) − f(p_{k+1/2})",
                       view.constants.m / 2 * view.gradient.value().enclosed.a, view.markov.decrement),
               "for f = KL(·‖p*) at k = 1, as imf.lemma4 checks on every instance");
-  return evidence;
 }
 
 // At p = p_k the second sum of the proof is f(p_{k+1/2}).
-Evidence sign_of_the_second_sum(int digits) {
+void sign_of_the_second_sum(Evidence& evidence, int digits) {
   const imf::IterationView view = plain_iteration(0, digits);
   const std::string instance = "two states, N = 1, steps that stay with probability 3/4, η = 1/10 off the diagonal";
-  Evidence evidence;
   expect_false(evidence,
                equal("f(p_0) = KL(p_0‖p_{1/2}) − f(p_{1/2})", view.markov.before,
                      view.steps->markov - view.markov.after, digits),
                instance);
   expect_true(evidence, equal("f(p_0) = KL(p_0‖p_{1/2}) + f(p_{1/2})", view.markov.before,
                               view.steps->markov + view.markov.after, digits));
-  return evidence;
 }
 
 // The second differences of this f are the eigenvalues of its Hessian, and its gradient at 0 is 0.
-Evidence norm_of_the_hessian(int /*digits*/) {
+void norm_of_the_hessian(Evidence& evidence, int /*digits*/) {
   const auto f = [](const Rational& first, const Rational& second) { return first * first + second * second / 8; };
   const Rational norm = std::max(f(1, 0) - 2 * f(0, 0) + f(-1, 0), f(0, 1) - 2 * f(0, 0) + f(0, -1));
-  Evidence evidence;
   expect_true(evidence, at_most("1 ≤ ‖Hessian‖", 1, norm), "f(w) = w_1² + w_2²/8");
   expect_false(evidence, at_most("‖w‖²/2 ≤ f(w) − f(0) − ⟨∇f(0), w⟩", fraction(1, 2), f(0, 1) - f(0, 0)),
                "1-strong convexity of that f, at w = (0, 1)");
-  return evidence;
 }
 
 // X moves to its costly state and stays, so d = γ. The point never leaves the start, and so costs nothing.
-Evidence inverted_radii(int digits) {
+void inverted_radii(Evidence& evidence, int digits) {
   const Rational h = fraction(1, 2);
   const Chain x{2, {{{1, 1}}, {{1, 1}}}, {{0, 1}}};
   const Chain y{1, {{{0, 1}}}, {{0, 1}}};
@@ -144,11 +132,9 @@ Evidence inverted_radii(int digits) {
                     somcot::Point{somcot::joint_table({{1, 0}, {0, 0}}), {{{1, 1}, {1, 0}}}}};
   Claim inverted = somcot::lemma1();
   inverted.override_constants({{"somcot.lemma1.alpha_radius", h * h / 6}, {"somcot.lemma1.v_radius", h * h / 2}});
-  Evidence evidence;
   add_witness(evidence, {"erratum.dual-radii", inverted, trial}, digits, "with the radii h/6 and h/2");
   expect_true(evidence, judge_of(somcot::lemma1(), trial, digits)(somcot::lemma1()).at(0),
               "with the radii 6/h and 2/h");
-  return evidence;
 }
 
 }  // namespace

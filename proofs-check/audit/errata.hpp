@@ -19,10 +19,11 @@ struct Erratum {
   std::string_view place;
   std::string_view finding;
   std::string_view status;
-  std::vector<std::string_view> claims;         ///< those whose statement or proof it is about
-  Evidence (*reproduce)(int digits) = nullptr;  ///< null for a slip that was reported to us, in a text we have not seen
-  bool falsifies = false;                       ///< those claims, as the paper prints them
-  std::optional<Evidence> evidence{};           ///< once it has been reproduced
+  std::vector<std::string_view> claims;  ///< those whose statement or proof it is about
+  void (*reproduce)(Evidence&,
+                    int digits) = nullptr;  ///< null for a slip that was reported to us, in a text we have not seen
+  bool falsifies = false;                   ///< those claims, as the paper prints them
+  std::optional<Evidence> evidence{};       ///< once it has been reproduced
 };
 
 std::vector<Erratum> every_erratum();

@@ -27,6 +27,18 @@ inline constexpr std::size_t kMostPairsWithExactExcess = 36;
 /// The unit of the default atol for a cost: the largest, if that is between 0 and 1.
 Rational cost_unit(const DistanceProblem& problem);
 
+/// Null unless the reference is given by the matrices of its steps.
+auto* steps_of(auto& problem) {
+  auto* markov = std::get_if<MarkovReference>(&problem.reference);
+  auto* steps = markov != nullptr ? std::get_if<Transitions>(&markov->steps) : nullptr;
+  return steps != nullptr ? &steps->matrices : nullptr;
+}
+
+/// couplet's own comes first. The problem and the quantities must outlive them.
+std::vector<Convention> bridge_conventions(const BridgeProblem& problem, const std::vector<Quantity>& all, int digits);
+/// The description of one of them.
+inline constexpr std::string_view kCountsFromOne = "k starts at 1, not 0";
+
 /// optimum, its two costs, constants, iterates, last_coupling and sharp_rate.
 void grade_bridge_output(const BridgeProblem& problem, Gradebook& book);
 

@@ -1,4 +1,5 @@
 library_sources += files(
+  'bridge_conventions.cpp',
   'bridge_output.cpp',
   'compare.cpp',
   'coupling_kernel.cpp',
