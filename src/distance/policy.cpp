@@ -10,13 +10,14 @@ namespace couplet::bicausal {
 namespace {
 
 constexpr double kCellsPerBatch = 1 << 18;
+constexpr std::size_t kMostPairsPerBatch = 512;
 constexpr std::size_t kLeastSideToRank = 8;
 constexpr std::size_t kLeastLargeSide = 24;
 /// A rough coupling may cost this share of the values' range more than the optimum.
 constexpr double kRoughShare = 1.0 / 48;
 constexpr double kCellsThatAPairCosts = 100;
 constexpr double kNanosecondsPerCell = 4;
-constexpr std::size_t kBatchesPerReport = 256;
+constexpr std::size_t kBatchesPerReport = 512;
 constexpr double kBytesPerTreeCell = 56;
 constexpr double kBytesPerExactMass = 130;
 
@@ -89,7 +90,7 @@ void Policy::lay_out() {
     rows_.offsets.push_back(rows_.offsets.back() + n + m - 1);
     largest_tree_ = std::max(largest_tree_, n + m - 1);
     has_large_transports_ |= std::min(n, m) >= kLeastLargeSide;
-    if (in_batch >= kCellsPerBatch) {
+    if (in_batch >= kCellsPerBatch || node - batches_.back() == kMostPairsPerBatch) {
       batches_.push_back(node);
       in_batch = 0;
     }

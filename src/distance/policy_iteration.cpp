@@ -112,7 +112,11 @@ Policy::Visit PolicyIteration::residual_writer() {
                                                                         const Integer& denominator, Integer& scratch) {
     mpz_mul(gmp(scratch), gmp(total), gmp(factor));
     mpz_mul(gmp(total), gmp(denominator), mpq_denref(gmp(discount_)));
-    mpz_fdiv_q(gmp(total), gmp(scratch), gmp(total));
+    if (mpz_size(gmp(total)) == 1) {
+      mpz_fdiv_q_ui(gmp(total), gmp(scratch), mpz_get_ui(gmp(total)));
+    } else {
+      mpz_fdiv_q(gmp(total), gmp(scratch), gmp(total));
+    }
     mpz_tdiv_q_2exp(gmp(scratch), gmp(costs_[node]), static_cast<mp_bitcnt_t>(cost_scale_ - scale_) - guard);
     total += scratch;
     mpz_mul_2exp(gmp(scratch), gmp(estimate_.values[node]), guard);
@@ -149,7 +153,7 @@ Bits PolicyIteration::next_gain(std::optional<Bits> wanted) {
   const Bits allowed = static_cast<Bits>(std::min(limit(Limit::precision_bits), 1e15)) - correct - 2 * kLeastGain;
   const Bits hoped =
       changed_ == 0 ? 3 * correct + least : 2 * (kept + static_cast<Bits>(std::bit_width(graph_.size() / changed_)));
-  return std::max(least, std::min({hoped, wanted ? *wanted + 2 + kLeastGain : correct / 2 + least, allowed}));
+  return std::max(least, std::min({hoped, wanted ? *wanted + kLeastGain : correct / 2 + least, allowed}));
 }
 
 void PolicyIteration::advance(std::optional<Bits> wanted) {

@@ -85,7 +85,7 @@ class FloatSolver {
   static constexpr double kProductsBeforeEliminating = kInDoubles ? 1000 : 300;
   static constexpr double kShareOfElimination = kInDoubles ? 1.0 / 64 : 1.0 / 8;
   static constexpr double kFirstNegligible = 0x1p-14;
-  static constexpr std::size_t kRowsPerBatch = kInDoubles ? 2048 : 256;
+  static constexpr std::size_t kRowsPerBatch = kInDoubles ? 512 : 256;
   static constexpr std::size_t kEntriesPerBatch = 1 << 18;
   static constexpr double kProductsBeforeSplitting = 24;
   static constexpr double kSlowBitsPerProduct = 0.4;
