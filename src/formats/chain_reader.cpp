@@ -9,6 +9,7 @@ namespace {
 /// The entries of a row that are not 0, moved out.
 SparseLaw take_row(NumberArray& matrix, std::size_t i) {
   SparseLaw atoms;
+  if (matrix.positions) atoms.reserve(matrix.row(i).size());
   for (Rational& mass : matrix.row(i)) {
     if (!mass.is_zero()) atoms.push_back({matrix.column_of(mass), std::move(mass)});
   }

@@ -58,9 +58,7 @@ void scatter(NumberArray& array, const Target& target) {
 }  // namespace
 
 std::span<Rational> NumberArray::row(std::size_t i) {
-  if (!positions) return values.row(i);
-  const auto listed = std::ranges::equal_range(*positions, i, {}, [](Position at) -> std::size_t { return at[0]; });
-  return values.entries().subspan(listed.begin() - positions->begin(), listed.size());
+  return positions ? values.entries().subspan(row_starts[i], row_starts[i + 1] - row_starts[i]) : values.row(i);
 }
 
 std::size_t NumberArray::column_of(const Rational& value) const {
@@ -161,7 +159,12 @@ void read_list(NumberArray& array, const Wanted& wanted, const EntryText& text, 
   std::vector<Position>& positions = array.positions.value();
   std::vector<std::pair<std::uint64_t, std::size_t>> order;  // of each entry, its position in one word, and its k
   order.reserve(positions.size());
-  for (const auto [i, j] : positions) order.emplace_back(std::uint64_t{i} << 32 | j, order.size());
+  array.row_starts.resize(array.shape[0] + 1);
+  for (const auto [i, j] : positions) {
+    order.emplace_back(std::uint64_t{i} << 32 | j, order.size());
+    ++array.row_starts.at(i + 1);
+  }
+  std::partial_sum(array.row_starts.begin(), array.row_starts.end(), array.row_starts.begin());
   if (!std::ranges::is_sorted(order))
     std::ranges::stable_sort(order, {}, [](const auto& entry) { return entry.first; });
   for (std::size_t k = 0; k < order.size(); ++k)

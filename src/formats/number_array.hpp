@@ -51,6 +51,7 @@ struct NumberArray {
   Matrix<double> doubles{};
   /// In a matrix that is a list of entries, where each row of `values` stands, in ascending order. The rest are 0.
   std::optional<std::vector<Position>> positions{};
+  std::vector<std::size_t> row_starts{};  ///< and then the number of entries before each row, and in all
   Names row_labels{};
   Names column_labels{};
   std::optional<Labels> model_labels{};  ///< that a .drn file brings
