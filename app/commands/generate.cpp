@@ -1,8 +1,10 @@
-// `couplet generate`: a seeded or a well-known problem. The result is the problem file itself.
+#include "app/commands/generate.hpp"
+
 #include <algorithm>
 #include <map>
 
 #include "app/commands/command.hpp"
+#include "src/base/arithmetic_scope.hpp"
 #include "src/base/limits.hpp"
 #include "src/formats/problem_writer.hpp"
 #include "src/formats/text.hpp"
@@ -15,10 +17,32 @@ namespace {
 constexpr std::size_t kDefaultStates = 4;
 constexpr double kBytesPerWrittenNumber = 400;
 
+/// Calls visit(name, placeholder, help, field).
+void for_each_option(auto& options, auto visit) {
+  visit("seed", "N", "Seed of a random shape (default 0)", options.seed);
+  visit("states", "S", "States (default 4, or as published)", options.states);
+  visit("other-states", "M", "States of the second chain, or columns of a static kernel", options.other_states);
+  visit("interior-times", "N", "Interior times of a Markov reference (default 2, or 10 for CSBM)",
+        options.interior_times);
+  visit("successors", "K", "The most successors of a state in a sparse chain (default 2)", options.successors);
+  visit("alpha", "A", "CSBM's alpha (default 0.01 for uniform, 0.05 for Gaussian)", options.alpha);
+  visit("repeat", "R", "CSBM's steps between two times (default 10)", options.repeat);
+  visit("epsilon", "E", "Epsilon of a cost", options.epsilon);
+  visit("discount", "G", "Discount of a distance", options.discount);
+  visit("blocks", "B", "Copies in block-chain (default 5)", options.blocks);
+  visit("down", "P", "Probability that a walk steps down", options.down);
+}
+
 /// Hands each option out once, so that those left over can be refused.
 struct Settings {
   std::string name;
   std::map<std::string, Rational> given;
+
+  explicit Settings(const GenerateOptions& options) : name(options.name) {
+    for_each_option(options, [&](const char* option, const char*, const char*, const auto& value) {
+      if (value) given[option] = *value;
+    });
+  }
 
   Rational take(const std::string& option, const Rational& usual) {
     const auto entry = given.extract(option);
@@ -127,15 +151,12 @@ std::vector<Recipe> all_recipes() {
   return recipes;
 }
 
-Outcome generate(Settings& settings) {
+}  // namespace
+
+Problem generate_problem(const GenerateOptions& options) {
+  const ArithmeticScope arithmetic;
   const std::vector<Recipe> recipes = all_recipes();
-  if (settings.name == "list") {
-    Outcome outcome{new_result("generate")};
-    outcome.result.set("problems", json_list(recipes, [](const Recipe& recipe) {
-                         return Json::object({{"name", recipe.name}, {"description", recipe.description}});
-                       }));
-    return outcome;
-  }
+  Settings settings(options);
   const auto recipe = std::ranges::find(recipes, settings.name, &Recipe::name);
   if (recipe == recipes.end()) {
     formats::refuse("generate",
@@ -148,39 +169,31 @@ Outcome generate(Settings& settings) {
     chains->discount = settings.number("discount", chains->discount, true);
   if (!settings.given.empty())
     formats::refuse(setting(settings.given.begin()->first), "{} has no such setting; leave it out", settings.name);
-  return {std::visit([](const auto& kind) { return problem_to_json(kind); }, problem)};
+  return problem;
 }
 
-}  // namespace
+Outcome run_generate(const GenerateOptions& options) {
+  const ArithmeticScope arithmetic;
+  if (options.name != "list")
+    return {std::visit([](const auto& kind) { return problem_to_json(kind); }, generate_problem(options))};
+  Outcome outcome{new_result("generate")};
+  outcome.result.set("problems", json_list(all_recipes(), [](const Recipe& recipe) {
+                       return Json::object({{"name", recipe.name}, {"description", recipe.description}});
+                     }));
+  return outcome;
+}
 
 void generate_command(app::Command& command) {
-  auto& settings = command.make<Settings>();
+  auto& options = command.make<GenerateOptions>();
   command.bind(
       {app::Form::operand, "name", "NAME",
        "csbm-uniform, csbm-gaussian, block-chain, biased-walks, wheels, bridge-SHAPE or distance-SHAPE; list shows "
        "them all"},
-      settings.name);
-  const auto count = [&](const char* name, const char* placeholder, const char* help) {
-    command.add({app::Form::value, name, placeholder, help, [&settings, name](const Json& argument) {
-                   settings.given[name] = app::whole_number(argument, 0, UINT64_MAX);
-                 }});
-  };
-  const auto number = [&](const char* name, const char* placeholder, const char* help) {
-    command.add({app::Form::value, name, placeholder, help,
-                 [&settings, name](const Json& argument) { app::convert(argument, settings.given[name]); }});
-  };
-  count("seed", "N", "Seed of a random shape (default 0)");
-  count("states", "S", "States (default 4, or as published)");
-  count("other-states", "M", "States of the second chain, or columns of a static kernel");
-  count("interior-times", "N", "Interior times of a Markov reference (default 2, or 10 for CSBM)");
-  count("successors", "K", "The most successors of a state in a sparse chain (default 2)");
-  number("alpha", "A", "CSBM's alpha (default 0.01 for uniform, 0.05 for Gaussian)");
-  count("repeat", "R", "CSBM's steps between two times (default 10)");
-  number("epsilon", "E", "Epsilon of a cost");
-  number("discount", "G", "Discount of a distance");
-  count("blocks", "B", "Copies in block-chain (default 5)");
-  number("down", "P", "Probability that a walk steps down");
-  command.solve = [&] { return generate(settings); };
+      options.name);
+  for_each_option(options, [&](const char* name, const char* placeholder, const char* help, auto& field) {
+    command.value(name, placeholder, help, field);
+  });
+  command.solve = [&] { return run_generate(options); };
 }
 
 }  // namespace couplet

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/commands/bridge.hpp"
+#include "app/commands/generate.hpp"
 #include "app/commands/run.hpp"
 #include "proofs-check/audit/audit.hpp"
 #include "proofs-check/claims/imf/claims.hpp"
