@@ -60,6 +60,7 @@ class PairGraph {
   const Rational& cost(std::size_t node, Rational& room) const;
   [[nodiscard]] bool has_cost(std::size_t node) const { return differ_at(problem_, pairs_[node].x, pairs_[node].y); }
   [[nodiscard]] bool ends(std::size_t node) const { return ends_at(problem_, pairs_[node].x, pairs_[node].y); }
+  [[nodiscard]] Metric metric() const { return problem_.metric; }
   [[nodiscard]] bool starts_independently() const { return problem_.start_coupling == StartCoupling::independent; }
 
   /// Each chain's rows.

@@ -13,6 +13,8 @@ namespace {
 
 constexpr Bits kFirstBits = 24;
 constexpr Bits kLeastGain = 4;
+/// The bits of the time to a first difference, which may be far fewer than the horizon has.
+constexpr Bits kLikelyTimeBits = 48;
 /// For the bits of p in a relative margin, and for a value that is yet to shrink.
 constexpr Bits kSpareRoom = 24;
 
@@ -53,7 +55,6 @@ PolicyIteration::PolicyIteration(const PairGraph& graph, Policy& policy, const R
       horizon_(horizon_bits(discount)),
       corrector_({discount, policy.approximate_rows(), [&] { return policy.exact_rows(false); }, horizon_,
                   policy.open_pairs() == graph.size() ? Corrector::Rows::stochastic : Corrector::Rows::leaking}),
-      caution_(kLeastGain),
       cost_exponent_(exponent_above(graph)),
       residuals_(graph.size()) {
   scale_ = kFirstBits - cost_exponent_;
@@ -148,8 +149,9 @@ void PolicyIteration::sweep(bool roughly) {
 Bits PolicyIteration::next_gain(std::optional<Bits> wanted) {
   const Bits correct = places() - std::max<Bits>(0, residual_bits_ - corrector_.guard());
   const Bits kept = correct - std::exchange(correct_before_, correct);
-  caution_ = std::min(horizon_, kept >= 0 ? caution_ : 2 * caution_);
-  const Bits least = kLeastGain + caution_ + static_cast<Bits>(policy_.improvements() / 8);
+  const bool ends_soon = graph_.metric() == Metric::first_difference;
+  const Bits horizon = ends_soon ? std::min(horizon_, kLikelyTimeBits) : horizon_;
+  const Bits least = kLeastGain + horizon + static_cast<Bits>(policy_.improvements() / 8);
   const Bits allowed = static_cast<Bits>(std::min(limit(Limit::precision_bits), 1e15)) - correct - 2 * kLeastGain;
   const Bits hoped =
       changed_ == 0 ? 3 * correct + least : 2 * (kept + static_cast<Bits>(std::bit_width(graph_.size() / changed_)));

@@ -75,7 +75,6 @@ class PolicyIteration {
   Rational discount_;
   Bits horizon_;
   Corrector corrector_;
-  Bits caution_;  ///< the bits by which an error is taken to exceed its residual: more after a step that lost some
   std::size_t changed_ = 0;  ///< the couplings that have changed since the last call to `advance`
   Bits residual_bits_ = 0;   ///< of the longest, at the last sweep
   Bits correct_before_ = 0;  ///< the places that were right before the last step
