@@ -73,7 +73,8 @@ std::vector<Rational> exact_occupancy(const Chain& chain, const Rational& discou
 Occupancy enclosed_occupancy(const Chain& chain, const Rational& discount, Bits bits) {
   const std::vector<SparseLaw> rows = arrivals(chain);
   const std::vector<Rational> b = sources(chain, discount);
-  const bicausal::SparseRows<double> approximate_rows = bicausal::in_floats(rows, approximate);
+  const bicausal::SparseRows<double> approximate_rows =
+      bicausal::in_floats(rows, [](const Rational& mass) { return approximate(mass); });
   const Bits horizon = bicausal::horizon_bits(discount);
   bicausal::Corrector corrector(
       {discount, approximate_rows, [&] { return rows; }, horizon + static_cast<Bits>(std::bit_width(chain.states))});
