@@ -155,7 +155,9 @@ Bits PolicyIteration::next_gain(std::optional<Bits> wanted) {
   const Bits allowed = static_cast<Bits>(std::min(limit(Limit::precision_bits), 1e15)) - correct - 2 * kLeastGain;
   const Bits hoped =
       changed_ == 0 ? 3 * correct + least : 2 * (kept + static_cast<Bits>(std::bit_width(graph_.size() / changed_)));
-  return std::max(least, std::min({hoped, wanted ? *wanted + kLeastGain : correct / 2 + least, allowed}));
+  const Bits useful = wanted ? *wanted + kLeastGain : correct / 2 + least;
+  // Stopping just short would cost a whole sweep.
+  return std::max(least, std::min(3 * hoped >= 2 * useful ? useful : hoped, allowed));
 }
 
 void PolicyIteration::advance(std::optional<Bits> wanted) {
