@@ -41,7 +41,7 @@ void Parameter::set(Json argument, std::string_view spelling) const {
 
 std::pair<Json, Origin> document_in(Json argument, const std::string& name) {
   if (const std::string* path = argument.string()) return {read_json_file(*path), origin_of(*path)};
-  return {std::move(argument), {.folder = {}, .name = name}};
+  return {std::move(argument), Origin{.folder = {}, .name = name}};
 }
 
 Command::Command(std::string_view name) {
