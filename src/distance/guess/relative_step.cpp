@@ -12,6 +12,8 @@ namespace couplet::bicausal {
 namespace {
 
 constexpr int kMostPasses = 4000;
+/// They cost less than the sweep that follows, and one tiny entry that is far off can make the tolerance too lax.
+constexpr int kLeastPasses = 20;
 /// An entry that is still 0 is found down to this share of the least one that is not.
 constexpr double kDepth = 0x1p-950;
 
@@ -31,19 +33,22 @@ bool relax(const ScaledSystem& system, std::vector<double>& correction) {
     tolerance = std::max(tolerance, std::abs(system.right[i]) / system.values[i]);
   tolerance = std::min(tolerance, 1.0);
   tolerance *= std::max(tolerance * 0x1p-14, 0x1p-46);
+  // The large entries settle first, so a pass starts where the last one still moved something. A whole pass confirms.
+  std::size_t first = 0;
   for (int pass = 0; pass < kMostPasses; ++pass) {
     throw_if_interrupted();
-    bool moved = false;
-    for (std::size_t i = 0; i < rows.size(); ++i) {
+    std::size_t first_moved = rows.size();
+    for (std::size_t i = first; i < rows.size(); ++i) {
       double sum = system.right[i];
       for (std::size_t k = rows.offsets[i]; k < rows.offsets[i + 1]; ++k)
         sum += rows.weights[k] * correction[rows.columns[k]];
       const double size = std::abs(sum);
-      moved |=
-          !(std::abs(sum - correction[i]) <= tolerance * (system.values[i] + size) + system.floors[i] + 0x1p-48 * size);
+      const double allowed = tolerance * (system.values[i] + size) + system.floors[i] + 0x1p-48 * size;
+      if (i < first_moved && !(std::abs(sum - correction[i]) <= allowed)) first_moved = i;
       correction[i] = size < kDepth * 0x1p-50 ? 0 : sum;
     }
-    if (!moved) return true;
+    if (first_moved == rows.size() && first == 0 && pass >= kLeastPasses) return true;
+    first = first_moved == rows.size() || first_moved == first ? 0 : first_moved - first_moved / 16;
   }
   return false;
 }
