@@ -140,7 +140,7 @@ void Output::allow_keys(const Field& object, Keys keys, Keys ungraded) const {
       list_as_ungraded(object.child(key, value));
     } else if (std::ranges::count(keys, key) == 0) {
       formats::refuse(object.place(), "the key {} is unknown here; use only {}", formats::quote(key),
-                      fmt::join(keys, ", "));
+                      fmt::join(std::span(keys), ", "));
     }
   }
 }

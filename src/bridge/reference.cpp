@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "src/base/errors.hpp"
 #include "src/bridge/gibbs.hpp"
 #include "src/numeric/kernels/elementary.hpp"
@@ -109,11 +107,6 @@ const MarkovReference& markov_reference(const BridgeProblem& problem) {
   throw ProblemError(
       "reference: a kernel or a cost has no interior times for IMF to act on; give \"transition\", \"transitions\" or "
       "\"family\", or run bridge");
-}
-
-std::size_t states_of_a_coordinate(const BridgeProblem& problem) {
-  const auto dimensions = static_cast<double>(markov_reference(problem).dimensions);
-  return static_cast<std::size_t>(std::llround(std::pow(static_cast<double>(problem.mu.size()), 1 / dimensions)));
 }
 
 bool has_rational_steps(const BridgeProblem& problem) {

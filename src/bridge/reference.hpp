@@ -1,6 +1,7 @@
 // From a problem's description of its reference to the matrices Q_0, …, Q_N and the endpoint kernel K = Q_0 ⋯ Q_N.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -23,7 +24,10 @@ const MarkovReference& markov_reference(const BridgeProblem& problem);
 std::vector<PositiveMatrix> reference_steps(const BridgeProblem& problem, Bits precision);
 
 /// The s with s^D = S, for a Markov reference in D dimensions.
-std::size_t states_of_a_coordinate(const BridgeProblem& problem);
+inline std::size_t states_of_a_coordinate(const BridgeProblem& problem) {
+  const auto dimensions = static_cast<double>(std::get<MarkovReference>(problem.reference).dimensions);
+  return static_cast<std::size_t>(std::llround(std::pow(static_cast<double>(problem.mu.size()), 1 / dimensions)));
+}
 
 /// Whether the steps are rational: all are but the Gaussian family's.
 bool has_rational_steps(const BridgeProblem& problem);

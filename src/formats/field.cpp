@@ -48,10 +48,11 @@ NamedFile named_file(const std::string& path) {
 std::string Field::place() const { return key_.empty() ? origin_->name : fmt::format("{}: {}", origin_->name, key_); }
 
 void Field::allow_keys(std::initializer_list<std::string_view> keys) const {
-  if (node_->members() == nullptr) expected(fmt::format("an object with keys among {}", fmt::join(keys, ", ")));
+  if (node_->members() == nullptr)
+    expected(fmt::format("an object with keys among {}", fmt::join(std::span(keys), ", ")));
   for (const auto& [key, value] : *node_->members()) {
     if (std::ranges::find(keys, key) == keys.end()) {
-      refuse(place(), "the key {} is unknown here; use only {}", quote(key), fmt::join(keys, ", "));
+      refuse(place(), "the key {} is unknown here; use only {}", quote(key), fmt::join(std::span(keys), ", "));
     }
     if (node_->find(key) != &value) refuse(place(), "the key {} is repeated; keep one of the two", quote(key));
   }
@@ -108,7 +109,7 @@ std::size_t Field::count(std::size_t least) const {
 
 std::size_t Field::choice(std::initializer_list<std::string_view> words) const {
   const auto* found = node_->string() != nullptr ? std::ranges::find(words, lower_case(trim(text()))) : words.end();
-  if (found == words.end()) expected(fmt::format("\"{}\"", fmt::join(words, "\" or \"")));
+  if (found == words.end()) expected(fmt::format("\"{}\"", fmt::join(std::span(words), "\" or \"")));
   return found - words.begin();
 }
 
