@@ -19,6 +19,7 @@ thread_local const Execution* current_execution = nullptr;
 constexpr double kNanosecondsWorthANewThread = 150'000;
 constexpr double kNanosecondsWorthAKeptThread = 25'000;
 constexpr double kNanosecondsPerBatch = 20'000;
+constexpr std::size_t kLeastStretch = 8;
 
 /// Hands out batches of indices, and keeps the failure of the lowest index. Each thread has a stretch of its own before
 /// it helps with the others', so that from one loop to the next it finds its data in its own cache.
@@ -127,7 +128,9 @@ void parallel_for(std::size_t count, double nanoseconds_each, const std::functio
   Execution serial = outer;
   serial.threads = 1;
   serial.progress = {};
-  SharedLoop loop(count, 1 + static_cast<std::size_t>(kNanosecondsPerBatch / nanoseconds_each), threads, body);
+  // A few unequal tasks are best taken in their order.
+  const std::size_t stretches = count > threads && count < kLeastStretch * threads ? 1 : threads;
+  SharedLoop loop(count, 1 + static_cast<std::size_t>(kNanosecondsPerBatch / nanoseconds_each), stretches, body);
   std::optional<Workers> own;
   if (Workers::current() == nullptr) own.emplace();
   Workers::current()->share([&](std::size_t thread) { loop.work(serial, thread); }, threads - 1);
