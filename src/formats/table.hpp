@@ -117,6 +117,8 @@ struct Body {
     return rows | std::views::transform([this, column](std::size_t row) { return table->cell(row, column); });
   }
   [[nodiscard]] bool holds_something(std::size_t column) const;
+  /// Whether a row repeats the header from column `first` on, as in tables that were joined end to end.
+  [[nodiscard]] bool repeats_header(std::size_t row, std::size_t first = 0) const;
   /// A row's cells in these columns, as one text.
   [[nodiscard]] std::string joined(std::size_t row, const Columns& columns) const;
   /// Its heading in quotes, or its number.

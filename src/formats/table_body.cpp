@@ -37,9 +37,7 @@ std::optional<Body> body_under(const Table& top, std::size_t row, const Table& t
   body.rows.clear();
   body.rows.reserve(table.rows());
   for (const std::size_t next : table.rows_from(first)) {
-    // Logs that were joined end to end repeat their header.
-    const auto as_headed = [&](std::size_t j) { return table.cell(next, j - shift) == body.header[j]; };
-    if (!table.is_frame() && std::ranges::all_of(std::views::iota(shift, width), as_headed)) {
+    if (body.repeats_header(next, shift)) {
       body.repeated_headers.push_back(table.line(next));
       continue;
     }
@@ -76,6 +74,11 @@ std::optional<Body> Body::find(const Table& table, const std::function<bool(cons
 
 bool Body::holds_something(std::size_t column) const {
   return !std::ranges::all_of(cells(column), &std::string_view::empty);
+}
+
+bool Body::repeats_header(std::size_t row, std::size_t first) const {
+  const auto as_headed = [&](std::size_t j) { return table->cell(row, j - first) == header[j]; };
+  return !table->is_frame() && std::ranges::all_of(std::views::iota(first, header.size()), as_headed);
 }
 
 std::string Body::joined(std::size_t row, const Columns& columns) const {

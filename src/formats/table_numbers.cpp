@@ -124,7 +124,16 @@ NumberArray read_table(const Table& table, const Wanted& wanted) {
   }
   std::vector<Layout> layouts = possible_layouts(table, wanted);
   for (const Layout& layout : layouts) {
-    if (auto array = wanted.columns != nullptr ? read_long_table(layout, {}, wanted) : std::nullopt)
+    Body body = layout;
+    body.rows.clear();
+    for (const std::size_t row : layout.rows) {
+      if (row != layout.rows[0] && body.repeats_header(row)) {
+        body.repeated_headers.push_back(table.line(row));
+      } else {
+        body.rows.push_back(row);
+      }
+    }
+    if (auto array = wanted.columns != nullptr ? read_long_table(body, {}, wanted) : std::nullopt)
       return std::move(*array);
   }
   std::optional<Table> lines;

@@ -85,3 +85,12 @@ def test_the_schema_and_the_reader_know_the_same_keys(couplet, problem_schema, k
     assert not problem_schema.is_valid(problem)
     known = couplet.error(problem["problem"], problem).split("use only ")[1].split(", ")
     assert set(known) == set(problem_schema.schema["$defs"][kind]["properties"])
+
+
+def test_a_long_table_may_repeat_a_header_of_any_words(couplet):
+    couplet.write("joined.csv", "u,v,w\na,a,0.5\na,b,0.5\nu,v,w\nb,a,0.25\nb,b,0.75\n")
+    rest = {"problem": "distance", "discount": 0.5, "cost": [[0, 1], [1, 0]], "y": {"transition": [[0.5, 0.5]] * 2}}
+    joined, plain = (couplet.json("distance", {**rest, "x": {"transition": x}}, "--exact")
+                     for x in ("joined.csv", [[0.5, 0.5], [0.25, 0.75]]))
+    assert joined["distance"] == plain["distance"]
+    assert joined["adjustments"] == ["x.transition: line 4 was skipped, as the header again"]
