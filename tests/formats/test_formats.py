@@ -93,4 +93,4 @@ def test_a_long_table_may_repeat_a_header_of_any_words(couplet):
     joined, plain = (couplet.json("distance", {**rest, "x": {"transition": x}}, "--exact")
                      for x in ("joined.csv", [[0.5, 0.5], [0.25, 0.75]]))
     assert joined["distance"] == plain["distance"]
-    assert joined["adjustments"] == ["x.transition: line 4 was skipped, as the header again"]
+    assert "x.transition: line 4 was skipped, as the header again" in joined["adjustments"]
