@@ -179,7 +179,8 @@ class QuickGuess final : public Guess {
   [[nodiscard]] Floats solve(Floats right, double damping, double tolerance) const {
     Floats x(m_);
     Floats direction(m_);
-    std::vector<Direction> found;
+    const std::size_t most_known = std::min(kMostKnownDirections, n_ / 8);
+    std::deque<Direction> found;
     double size = HUGE_VAL;
     double enough = 0;
     for (std::size_t k = 0; k < most_passes() / 4; ++k) {
@@ -197,9 +198,10 @@ class QuickGuess final : public Guess {
       add_rows(x, {{{length, direction.data()}}});
       add_rows(right, {{{-length, image.data()}}});
       found.push_back({direction, std::move(image), size / length});
+      if (found.size() > most_known) found.pop_front();
     }
     for (Direction& each : found) known_.push_back(std::move(each));
-    while (known_.size() > std::min(kMostKnownDirections, n_ / 8)) known_.pop_front();
+    while (known_.size() > most_known) known_.pop_front();
     return x;
   }
 
