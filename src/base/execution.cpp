@@ -25,11 +25,11 @@ constexpr std::size_t kLeastStretch = 8;
 /// it helps with the others', so that from one loop to the next it finds its data in its own cache.
 class SharedLoop {
  public:
-  SharedLoop(std::size_t count, std::size_t batch, std::size_t threads, const std::function<void(std::size_t)>& body)
-      : batch_(batch), body_(body), stretches_(threads), end_(count) {
-    for (std::size_t k = 0; k < threads; ++k) {
-      stretches_[k].next = count * k / threads;
-      stretches_[k].end = count * (k + 1) / threads;
+  SharedLoop(std::size_t count, std::size_t batch, std::size_t stretches, const std::function<void(std::size_t)>& body)
+      : batch_(batch), body_(body), stretches_(stretches), end_(count) {
+    for (std::size_t k = 0; k < stretches; ++k) {
+      stretches_[k].next = count * k / stretches;
+      stretches_[k].end = count * (k + 1) / stretches;
     }
   }
 

@@ -1,14 +1,14 @@
 #include "src/numeric/modular_matrix.hpp"
 
+#include "src/numeric/kernels/limb_kernels.hpp"
+
 namespace couplet {
 namespace {
 
-__extension__ using DoubleWord = unsigned __int128;
-
-/// Below 2^48, so that 2^32 products fit a DoubleWord.
+/// Below 2^48, so that 2^32 products fit a DoubleLimb.
 constexpr std::uint64_t kPrime = 271'828'182'845'909;
 
-Residue times(Residue x, Residue y) { return {static_cast<std::uint64_t>(DoubleWord{x.value} * y.value % kPrime)}; }
+Residue times(Residue x, Residue y) { return {static_cast<std::uint64_t>(DoubleLimb{x.value} * y.value % kPrime)}; }
 
 /// x^(p − 2), which is 0 for 0.
 Residue inverse(Residue x) {
@@ -30,8 +30,8 @@ ModularMatrix residues(const RationalMatrix& a) {
 
 ModularMatrix operator*(const ModularMatrix& a, const ModularMatrix& b) {
   return tabulate(a.rows(), b.columns(), [&](std::size_t i, std::size_t j) {
-    DoubleWord sum = 0;
-    for (std::size_t k = 0; k < a.columns(); ++k) sum += DoubleWord{a(i, k).value} * b(k, j).value;
+    DoubleLimb sum = 0;
+    for (std::size_t k = 0; k < a.columns(); ++k) sum += DoubleLimb{a(i, k).value} * b(k, j).value;
     return Residue{static_cast<std::uint64_t>(sum % kPrime)};
   });
 }

@@ -45,7 +45,6 @@ class SpanningTree {
 
   [[nodiscard]] std::uint32_t rows() const { return rows_; }
   [[nodiscard]] std::uint32_t columns() const { return columns_; }
-  [[nodiscard]] bool is_row(std::uint32_t node) const { return node < rows_; }
   [[nodiscard]] bool is_complete() const { return edges_ == std::size_t{rows_} + columns_ - 1; }
   [[nodiscard]] std::uint32_t parent(std::uint32_t node) const { return parent_[node]; }
   /// Every node but the root, each before its parent.

@@ -14,7 +14,7 @@ constexpr Bits kTableBits = 192;
 /// x · 2^128 less at most 2, for a narrow x in (1/2, 1].
 DoubleLimb fraction_below(const Interval& x) {
   const auto* limbs = static_cast<const mp_limb_t*>(mpfr_custom_get_significand(x.lo()));
-  return mpfr_get_exp(x.lo()) > 0 ? ~DoubleLimb{0} : DoubleLimb{limbs[2]} << 64 | limbs[1];
+  return mpfr_get_exp(x.lo()) > 0 ? ~DoubleLimb{0} : joined(limbs[2], limbs[1]);
 }
 
 }  // namespace
@@ -23,7 +23,7 @@ Float128 Float128::of(const Integer& x) {
   const Bits length = length_of(mpz_limbs_read(gmp(x)), mpz_size(gmp(x)));
   std::array<mp_limb_t, 2> limbs{};
   shift_limbs(limbs.data(), 2, mpz_limbs_read(gmp(x)), mpz_size(gmp(x)), length - kBits);
-  return {DoubleLimb{limbs[1]} << 64 | limbs[0], length};
+  return {joined(limbs[1], limbs[0]), length};
 }
 
 // The quotient has more than 128 bits, so cutting it is one truncation of x itself.

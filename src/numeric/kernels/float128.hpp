@@ -29,7 +29,7 @@ struct Float128 {
   /// Exact.
   static Float128 of(std::uint64_t whole) {
     const int zeros = std::countl_zero(whole | 1);
-    return {DoubleLimb{whole << zeros} << 64, 64 - zeros};
+    return {joined(whole << zeros, 0), 64 - zeros};
   }
   /// |x|, truncated.
   static Float128 of(const Integer& x);

@@ -5,11 +5,9 @@
 #include <bit>
 #include <cstdint>
 
-#include "src/numeric/rational.hpp"
+#include "src/numeric/kernels/limb_kernels.hpp"
 
 namespace couplet {
-
-using DoubleLimb = unsigned __int128;
 
 /// digits · 10^exponent. The digits may end in zeros.
 struct ShortestDecimal {
